@@ -1,0 +1,1 @@
+//! Boards: list, find, complete, check and draw them.

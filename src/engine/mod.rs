@@ -1,0 +1,82 @@
+//! What an engine is: a plan of numbered, independent units, and a way to count one.
+//!
+//! An engine knows nothing of threads, files or terminals. The engines share no search code,
+//! because their agreement is the evidence that a count is right.
+
+mod problem;
+
+use std::time::Duration;
+
+pub(crate) use problem::{MAX_N, Problem, low_bits};
+
+use crate::simd::Simd;
+use crate::stop::{Stop, Stopped};
+
+/// Cuts a problem into units whose counts add up to its answer.
+///
+/// `name`, `units`, `cost` and each unit's count depend on the problem alone. Checkpoints and
+/// shards rest on them, so they never change under a released name.
+pub(crate) trait Plan: Send + Sync {
+    /// The name and version, with any parameter: `split-1`, `backtrack-1/3`.
+    fn name(&self) -> String;
+
+    /// Units are numbered in the order in which they should run: heavy ones early, and those
+    /// that share lists side by side. There may be none.
+    fn units(&self) -> usize;
+
+    /// The modelled cost of a unit: at least 1, and the sum of all fits in 63 bits.
+    fn cost(&self, unit: usize) -> u64;
+
+    /// The least memory, in bytes, with which `threads` threads can count.
+    fn memory(&self, threads: usize) -> u64;
+
+    /// What the threads of one run share. `simd` is available, and `memory` at least what
+    /// [`memory`](Plan::memory) asks for.
+    fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_>;
+
+    /// Into how many independent parts [`recount`](Plan::recount) cuts a unit; at least 1.
+    fn recount_parts(&self, unit: usize) -> usize;
+
+    /// One part of a unit's count, by plain code that the counter does not share.
+    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Stopped>;
+}
+
+/// Counts the units of one plan, on any number of threads at once. Each method notices a
+/// [`Stop`] within a fraction of a second.
+pub(crate) trait Counter: Sync {
+    /// The instructions that it really uses.
+    fn simd(&self) -> Simd;
+
+    /// A unit's count, with its symmetry weights.
+    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Stopped>;
+
+    /// Does a small piece of the job and scales it up to the whole.
+    ///
+    /// `position`, in [0, 1), picks the piece along the plan's cost, and `seed` makes any further
+    /// choice. Over uniform positions and seeds, the mean of the probes is the true total.
+    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Stopped>;
+
+    /// The work done so far.
+    fn work(&self) -> Work;
+}
+
+/// One estimate of the whole job.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Probe {
+    pub count: f64,
+    /// On one thread, lists included.
+    pub seconds: f64,
+    /// The part of `seconds` that goes into lists.
+    pub list_seconds: f64,
+    /// As in [`Work::steps`].
+    pub steps: f64,
+}
+
+/// What a counter has done.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Work {
+    /// Steps of the engine's inner loop. They depend on neither the machine nor the threads.
+    pub steps: u64,
+    /// Time spent building lists, over all threads.
+    pub list_time: Duration,
+}
