@@ -2,8 +2,12 @@
 
 pub mod board;
 mod engine;
+mod error;
+mod run;
 mod simd;
 mod stop;
 
+pub use error::Error;
+pub use run::{MAX_THREADS, available_threads};
 pub use simd::Simd;
 pub use stop::Stop;

@@ -32,3 +32,10 @@ impl Stop {
         if self.is_requested() { Err(Stopped) } else { Ok(()) }
     }
 }
+
+/// Watches a flag that something else raises, such as a signal handler.
+impl From<Arc<AtomicBool>> for Stop {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Stop(flag)
+    }
+}

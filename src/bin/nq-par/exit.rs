@@ -1,0 +1,54 @@
+//! How a command ends. The exit statuses are a contract with people's scripts.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+use crate::streams;
+
+/// The end of a command that ran as it should.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Done,
+    /// The answer is no: a failed check, an invalid board, no solution.
+    No,
+    /// The time limit came, or units are missing.
+    Unfinished,
+    Signalled(u8),
+}
+
+/// The end of a command that could not go on.
+#[derive(Debug)]
+pub enum Failure {
+    /// Whoever read the results has had enough, which is no fault.
+    ClosedPipe,
+    /// Bad usage, bad input or an I/O error: the cause and the remedy, in one or two lines.
+    Message(String),
+}
+
+pub type Exit = Result<Status, Failure>;
+
+impl Failure {
+    pub fn new(message: impl Display) -> Failure {
+        Failure::Message(message.to_string())
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Failure {
+        Failure::new(error)
+    }
+}
+
+/// Reports a failure, and gives the process's exit status.
+pub fn conclude(exit: Exit) -> ExitCode {
+    ExitCode::from(match exit {
+        Ok(Status::Done) | Err(Failure::ClosedPipe) => 0,
+        Ok(Status::No) => 1,
+        Err(Failure::Message(message)) => {
+            streams::error(message);
+            2
+        }
+        Ok(Status::Unfinished) => 3,
+        Ok(Status::Signalled(signal)) => 128 + signal,
+    })
+}

@@ -1,0 +1,88 @@
+//! Turns signals and the time limit into a [`Stop`], and remembers which of them came.
+
+use std::ffi::c_int;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use nq_par::Stop;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use crate::exit::{Failure, Status};
+
+pub struct Interrupt {
+    stop: Stop,
+    /// The latest signal, or 0.
+    signal: Arc<AtomicUsize>,
+}
+
+impl Interrupt {
+    /// From here on a signal no longer ends the process, however often it comes: the work must
+    /// watch [`stop`](Self::stop).
+    pub fn watch(time_limit: Option<Duration>) -> Result<Interrupt, Failure> {
+        let raised = Arc::new(AtomicBool::new(false));
+        let signal = Arc::new(AtomicUsize::new(0));
+        for number in stopping_signals() {
+            flag::register_usize(number, Arc::clone(&signal), number as usize)?;
+            flag::register(number, Arc::clone(&raised))?;
+        }
+        // A file size limit should fail a write, as a full disk does, and not end the process.
+        #[cfg(unix)]
+        flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+
+        let stop = Stop::from(raised);
+        if let Some(limit) = time_limit {
+            let stop = stop.clone();
+            let timer = thread::Builder::new().spawn(move || {
+                thread::sleep(limit);
+                stop.request();
+            });
+            timer.map_err(|error| {
+                Failure::new(format_args!(
+                    "cannot start a thread for --time-limit: {error}\nraise the limit (ulimit -u)"
+                ))
+            })?;
+        }
+        Ok(Interrupt { stop, signal })
+    }
+
+    pub fn stop(&self) -> &Stop {
+        &self.stop
+    }
+
+    /// How a command ends whose work was stopped.
+    pub fn status(&self) -> Status {
+        match self.signal.load(Ordering::SeqCst) {
+            0 => Status::Unfinished,
+            signal => Status::Signalled(signal as u8),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn stopping_signals() -> Vec<c_int> {
+    use signal_hook::consts::{SIGHUP, SIGUSR1};
+    let mut signals = vec![SIGINT, SIGTERM, SIGUSR1];
+    // Where the system does not say, go by the sign of nohup: it takes the terminal away.
+    let under_nohup =
+        is_ignored(SIGHUP).unwrap_or_else(|| !std::io::IsTerminal::is_terminal(&std::io::stderr()));
+    if !under_nohup {
+        signals.push(SIGHUP);
+    }
+    signals
+}
+
+#[cfg(not(unix))]
+fn stopping_signals() -> Vec<c_int> {
+    vec![SIGINT, SIGTERM]
+}
+
+/// Whether the parent left this signal ignored. Only Linux tells that to safe code.
+#[cfg(unix)]
+fn is_ignored(signal: c_int) -> Option<bool> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    Some(u128::from_str_radix(mask.trim(), 16).ok()? >> (signal - 1) & 1 == 1)
+}

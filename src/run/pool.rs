@@ -1,0 +1,24 @@
+//! Each job gets a thread pool of its own, so that rayon's global one stays the caller's.
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::error::Error;
+
+/// The most threads that a job may use.
+pub const MAX_THREADS: usize = 4096;
+
+/// The number of CPUs that this process may use, after its affinity mask and cgroup quota.
+pub fn available_threads() -> usize {
+    num_cpus::get().clamp(1, MAX_THREADS)
+}
+
+pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, Error> {
+    if !(1..=MAX_THREADS).contains(&threads) {
+        return Err(Error::ThreadsOutOfRange(threads));
+    }
+    ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .thread_name(|index| format!("nq-par-{index}"))
+        .build()
+        .map_err(|error| Error::ThreadsRefused { threads, reason: error.to_string() })
+}
