@@ -3,7 +3,10 @@
 //! An engine knows nothing of threads, files or terminals. The engines share no search code,
 //! because their agreement is the evidence that a count is right.
 
+pub(crate) mod backtrack;
 mod problem;
+mod recount;
+pub(crate) mod reference;
 
 use std::time::Duration;
 

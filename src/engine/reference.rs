@@ -1,0 +1,177 @@
+//! The textbook method, with no tricks: the oracle for the other engines.
+//!
+//! Queens go in row by row. Boolean arrays say which columns are free, and which of the 2n - 1
+//! diagonals in each direction. A unit fixes the queens of the first two rows.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::{Counter, Plan, Probe, Problem, Work, recount};
+use crate::simd::Simd;
+use crate::stop::{Stop, Stopped};
+
+/// A probe places queens at random until this many rows are left, and counts the rest.
+const PROBED_ROWS: usize = 10;
+
+/// The number of solutions, on this thread.
+#[cfg(test)]
+pub(crate) fn count(problem: &Problem) -> u128 {
+    Search::new(problem).count_from(0, &Stop::new()).expect("nobody else holds the flag")
+}
+
+struct Search<'a> {
+    problem: &'a Problem,
+    free_column: Vec<bool>,
+    free_rising: Vec<bool>,
+    free_falling: Vec<bool>,
+    queens_placed: u64,
+}
+
+impl<'a> Search<'a> {
+    fn new(problem: &'a Problem) -> Self {
+        let diagonals = (2 * problem.n()).saturating_sub(1);
+        Search {
+            problem,
+            free_column: vec![true; problem.n()],
+            free_rising: vec![true; diagonals],
+            free_falling: vec![true; diagonals],
+            queens_placed: 0,
+        }
+    }
+
+    fn is_free(&self, row: usize, column: usize) -> bool {
+        self.problem.open()[row] >> column & 1 == 1
+            && self.free_column[column]
+            && self.free_rising[row + column]
+            && self.free_falling[row + self.problem.n() - 1 - column]
+    }
+
+    fn set_free(&mut self, row: usize, column: usize, free: bool) {
+        self.free_column[column] = free;
+        self.free_rising[row + column] = free;
+        self.free_falling[row + self.problem.n() - 1 - column] = free;
+    }
+
+    /// The ways to fill `row` and all rows below it.
+    fn count_from(&mut self, row: usize, stop: &Stop) -> Result<u128, Stopped> {
+        if row == self.problem.n() {
+            return Ok(1);
+        }
+        stop.check()?;
+        let mut solutions = 0;
+        for column in 0..self.problem.n() {
+            if self.is_free(row, column) {
+                self.queens_placed += 1;
+                self.set_free(row, column, false);
+                solutions += self.count_from(row + 1, stop)?;
+                self.set_free(row, column, true);
+            }
+        }
+        Ok(solutions)
+    }
+}
+
+/// Unit `a * n + b` has its first two queens in columns `a` and `b`.
+pub(crate) struct ReferencePlan {
+    problem: Problem,
+}
+
+impl ReferencePlan {
+    pub fn new(problem: &Problem) -> ReferencePlan {
+        ReferencePlan { problem: problem.clone() }
+    }
+
+    fn prefix(&self, unit: usize) -> Vec<u8> {
+        match self.problem.n() {
+            0 | 1 => vec![],
+            n => vec![(unit / n) as u8, (unit % n) as u8],
+        }
+    }
+
+    fn unit_problem(&self, unit: usize) -> Problem {
+        let mut open = self.problem.open().to_vec();
+        open.iter_mut().zip(self.prefix(unit)).for_each(|(row, column)| *row &= 1 << column);
+        Problem::with_open(open)
+    }
+}
+
+impl Plan for ReferencePlan {
+    fn name(&self) -> String {
+        "reference-1".into()
+    }
+
+    fn units(&self) -> usize {
+        self.problem.n().pow(2).max(1)
+    }
+
+    fn cost(&self, _unit: usize) -> u64 {
+        1
+    }
+
+    fn memory(&self, threads: usize) -> u64 {
+        threads as u64 * 1024
+    }
+
+    fn counter(&self, _simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
+        Box::new(ReferenceCounter { plan: self, steps: AtomicU64::new(0) })
+    }
+
+    fn recount_parts(&self, unit: usize) -> usize {
+        recount::parts(&self.problem, &self.prefix(unit))
+    }
+
+    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Stopped> {
+        recount::count_part(&self.problem, &self.prefix(unit), part, stop)
+    }
+}
+
+struct ReferenceCounter<'a> {
+    plan: &'a ReferencePlan,
+    steps: AtomicU64,
+}
+
+impl Counter for ReferenceCounter<'_> {
+    fn simd(&self) -> Simd {
+        Simd::Portable
+    }
+
+    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Stopped> {
+        let problem = self.plan.unit_problem(unit);
+        let mut search = Search::new(&problem);
+        let solutions = search.count_from(0, stop)?;
+        self.steps.fetch_add(search.queens_placed, Ordering::Relaxed);
+        Ok(solutions)
+    }
+
+    /// Knuth's estimate: a random path stands for as many paths as it had choices.
+    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Stopped> {
+        let units = self.plan.units();
+        let problem = self.plan.unit_problem(((position * units as f64) as usize).min(units - 1));
+        let mut search = Search::new(&problem);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut paths = units as f64;
+        let first_counted = problem.n().saturating_sub(PROBED_ROWS);
+        for row in 0..first_counted {
+            let choices: Vec<_> = (0..problem.n()).filter(|&c| search.is_free(row, c)).collect();
+            let Some(&column) = choices.choose(&mut random) else { return Ok(Probe::default()) };
+            search.set_free(row, column, false);
+            paths *= choices.len() as f64;
+        }
+        let started = Instant::now();
+        let solutions = search.count_from(first_counted, stop)?;
+        Ok(Probe {
+            count: paths * solutions as f64,
+            seconds: paths * started.elapsed().as_secs_f64(),
+            list_seconds: 0.0,
+            steps: paths * search.queens_placed as f64,
+        })
+    }
+
+    fn work(&self) -> Work {
+        Work { steps: self.steps.load(Ordering::Relaxed), ..Work::default() }
+    }
+}
