@@ -6,6 +6,7 @@ mod error;
 mod run;
 mod simd;
 mod stop;
+mod symmetric;
 
 pub use error::Error;
 pub use run::{MAX_THREADS, available_threads};
