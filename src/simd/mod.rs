@@ -1,5 +1,8 @@
 //! The instruction sets, and the only home of intrinsics.
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod lanes;
+
 use std::fmt;
 
 /// A set of vector instructions. It changes the speed of a count, never its result.

@@ -1,35 +1,39 @@
-//! The bitmask search, one node at a time: the portable path.
+//! The sweep in plain u64 bitmasks, one node at a time: the portable path.
 
-use super::Tally;
-use super::node::{Node, each_square};
-use crate::stop::{Stop, Stopped};
+use super::node::Node;
+use super::search::{PILE_LIMIT, Pile, Sweeper};
 
-/// A tree with this many rows left takes milliseconds at most, so it need not look at the flag.
-const UNWATCHED_ROWS: usize = 10;
+#[derive(Clone, Copy)]
+pub(super) struct Scalar;
 
-/// Counts the ways to fill the rows whose open squares are `open`, below `node`.
-pub(super) fn search(node: Node, open: &[u32], stop: &Stop) -> Result<Tally, Stopped> {
-    let mut tally = Tally::default();
-    if open.len() <= UNWATCHED_ROWS {
-        descend(node, open, &mut tally);
-        return Ok(tally);
+impl Sweeper for Scalar {
+    /// Each node with its untried squares.
+    type Nodes = [(Node, u64); PILE_LIMIT];
+
+    fn nodes(first: Node, untried: u64) -> Self::Nodes {
+        [(first, untried); PILE_LIMIT]
     }
-    stop.check()?;
-    for queen in each_square(node.safe(open[0], 0)) {
-        let below = search(node.place(queen), &open[1..], stop)?;
-        tally.solutions += below.solutions;
-        tally.steps += below.steps + 1;
-    }
-    Ok(tally)
-}
 
-fn descend(node: Node, open: &[u32], tally: &mut Tally) {
-    let Some((&row, below)) = open.split_first() else {
-        tally.solutions += 1;
-        return;
-    };
-    for queen in each_square(node.safe(row, 0)) {
-        tally.steps += 1;
-        descend(node.place(queen), below, tally);
+    /// Every node is written, and only the length says whether it stays. That takes no branch.
+    fn sweep<const AHEAD: usize>(
+        self,
+        parents: &mut Pile<Self::Nodes>,
+        start: usize,
+        children: &mut Pile<Self::Nodes>,
+        ahead: [u32; AHEAD],
+    ) {
+        let (mut parents_len, mut children_len) = (start, children.len);
+        for at in start..parents.len {
+            let (parent, untried) = parents.nodes[at];
+            let others = untried & (untried - 1);
+            parents.nodes[parents_len] = (parent, others);
+            parents_len += usize::from(others != 0);
+
+            let child = parent.place(untried ^ others);
+            let safe: [u64; AHEAD] = std::array::from_fn(|row| child.safe(ahead[row], row));
+            children.nodes[children_len] = (child, safe[0]);
+            children_len += usize::from(safe.iter().fold(true, |alive, &row| alive & (row != 0)));
+        }
+        (parents.len, children.len) = (parents_len, children_len);
     }
 }

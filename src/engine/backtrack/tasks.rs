@@ -101,12 +101,15 @@ pub(super) fn most_rows(problem: &Problem, wanted: usize) -> usize {
     (2..=wanted).rev().find(fits).unwrap_or(1)
 }
 
-/// A number in proportion to the size of the tree below `node`: the product of the safe squares
-/// of the rows in which that tree still widens.
+/// A number in rough proportion to the size of the tree below `node`: the product of the safe
+/// squares of the last rows.
+///
+/// The nearest rows are left out because they mislead. Queens near a side leave them more room,
+/// but have long diagonals that cut the tree further down.
 fn modelled_size(node: Node, rows_below: &[u32]) -> u64 {
-    let widening = &rows_below[..MODELLED_ROWS.min(rows_below.len() * 2 / 3)];
-    let safe_squares = |(ahead, &open)| u64::from(node.safe(open, ahead).count_ones());
-    widening.iter().enumerate().map(safe_squares).product()
+    let rows = rows_below.len();
+    let safe_squares = |ahead| u64::from(node.safe(rows_below[ahead], ahead).count_ones());
+    (rows - MODELLED_ROWS.min(rows * 2 / 3)..rows).map(safe_squares).product()
 }
 
 /// The ways to fill the first rows, one of each mirror pair.

@@ -1,0 +1,158 @@
+//! Counts the tasks of a plan on the chosen instructions, and samples them for estimates.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use rand::SeedableRng;
+use rand::seq::IteratorRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::node::{Node, each_square};
+use super::scalar::Scalar;
+use super::search::{Search, Tally};
+use super::tasks::Tasks;
+use crate::engine::{Counter, Probe, Work};
+use crate::simd::Simd;
+#[cfg(target_arch = "x86_64")]
+use crate::simd::lanes::{Avx2, Avx512, Lanes};
+use crate::stop::{Stop, Stopped};
+
+/// A probe places queens at random until at most this many rows are left. Such a tree takes
+/// milliseconds: long enough to run at the speed of a whole task.
+const PROBED_ROWS: usize = 15;
+
+/// A probe finds its task through the running total of costs, which is kept for every so many.
+const TASKS_PER_TOTAL: usize = 1024;
+
+#[derive(Clone, Copy)]
+enum BackEnd {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    /// Also what runs on NEON, for which there is no vector search.
+    Scalar,
+}
+
+impl BackEnd {
+    fn new(simd: Simd) -> BackEnd {
+        match simd {
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => Avx512::detect().map_or(BackEnd::Scalar, BackEnd::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2 => Avx2::detect().map_or(BackEnd::Scalar, BackEnd::Avx2),
+            _ => BackEnd::Scalar,
+        }
+    }
+
+    fn search(self, search: Search) -> Result<Tally, Stopped> {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(lanes) => lanes.enter(search),
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx2(lanes) => lanes.enter(search),
+            BackEnd::Scalar => search.walk(Scalar),
+        }
+    }
+}
+
+pub(super) struct BacktrackCounter<'a> {
+    open: &'a [u32],
+    tasks: &'a Tasks,
+    back_end: BackEnd,
+    steps: AtomicU64,
+    /// The cost of all tasks up to the end of each run of [`TASKS_PER_TOTAL`].
+    running_costs: OnceLock<Vec<u64>>,
+}
+
+impl<'a> BacktrackCounter<'a> {
+    pub fn new(open: &'a [u32], tasks: &'a Tasks, simd: Simd) -> Self {
+        BacktrackCounter {
+            open,
+            tasks,
+            back_end: BackEnd::new(simd),
+            steps: AtomicU64::new(0),
+            running_costs: OnceLock::new(),
+        }
+    }
+
+    /// Searches the rows from `row` on.
+    fn search(&self, root: Node, row: usize, stop: &Stop) -> Result<Tally, Stopped> {
+        self.back_end.search(Search { root, open: &self.open[row..], stop })
+    }
+
+    /// The task at `position` along the plan's cost, and the share of positions that lead to it.
+    fn task_at(&self, position: f64) -> Option<(usize, f64)> {
+        let tasks = self.tasks;
+        let run = |index| index * TASKS_PER_TOTAL..tasks.len().min((index + 1) * TASKS_PER_TOTAL);
+        let totals = self.running_costs.get_or_init(|| {
+            let mut total = 0;
+            let add_run = |index| {
+                total += run(index).map(|task| tasks.cost(task)).sum::<u64>();
+                total
+            };
+            (0..tasks.len().div_ceil(TASKS_PER_TOTAL)).map(add_run).collect()
+        });
+        let whole = *totals.last()?;
+        let target = ((position * whole as f64) as u64).min(whole - 1);
+        let index = totals.partition_point(|&total| total <= target);
+        let mut start = totals[index];
+        let task = run(index).rfind(|&task| {
+            start -= tasks.cost(task);
+            start <= target
+        })?;
+        Some((task, tasks.cost(task) as f64 / whole as f64))
+    }
+}
+
+impl Counter for BacktrackCounter<'_> {
+    fn simd(&self) -> Simd {
+        match self.back_end {
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx512(_) => Simd::Avx512,
+            #[cfg(target_arch = "x86_64")]
+            BackEnd::Avx2(_) => Simd::Avx2,
+            BackEnd::Scalar => Simd::Portable,
+        }
+    }
+
+    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Stopped> {
+        let prefix = self.tasks.prefix(unit);
+        let tally = self.search(Node::after(prefix), prefix.len(), stop)?;
+        self.steps.fetch_add(tally.steps, Ordering::Relaxed);
+        Ok(tally.solutions * u128::from(self.tasks.weight(unit)))
+    }
+
+    /// Knuth's estimate: a random path stands for as many paths as it had choices.
+    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Stopped> {
+        let Some((task, share)) = self.task_at(position) else { return Ok(Probe::default()) };
+        let prefix = self.tasks.prefix(task);
+        let first_counted = self.open.len().saturating_sub(PROBED_ROWS).max(prefix.len());
+
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut node = Node::after(prefix);
+        let mut paths = 1.0 / share;
+        for &row in &self.open[prefix.len()..first_counted] {
+            let choices = node.safe(row, 0);
+            let Some(queen) = each_square(choices).choose(&mut random) else {
+                return Ok(Probe::default());
+            };
+            node = node.place(queen);
+            paths *= f64::from(choices.count_ones());
+        }
+
+        let started = Instant::now();
+        let tally = self.search(node, first_counted, stop)?;
+        Ok(Probe {
+            count: paths * tally.solutions as f64 * f64::from(self.tasks.weight(task)),
+            seconds: paths * started.elapsed().as_secs_f64(),
+            list_seconds: 0.0,
+            steps: paths * tally.steps as f64,
+        })
+    }
+
+    fn work(&self) -> Work {
+        Work { steps: self.steps.load(Ordering::Relaxed), ..Work::default() }
+    }
+}
