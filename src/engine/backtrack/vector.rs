@@ -95,7 +95,7 @@ impl<L: Lanes> Sweeper for Vectors<L> {
     ) {
         let Vectors(lanes) = self;
         let end = parents.len;
-        if (end - start) % L::WIDTH != 0 {
+        if !(end - start).is_multiple_of(L::WIDTH) {
             // Fill the last vector with nodes that neither stay nor have a live child.
             lanes.store(lanes.splat(0), &mut parents.nodes.0.untried[end..]);
             lanes.store(lanes.splat(0), &mut parents.nodes.0.free[end..]);
