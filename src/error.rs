@@ -1,11 +1,81 @@
 //! Why a count could not be made. Each message names the cause and, where there is one, the remedy.
 
-use crate::run::MAX_THREADS;
+use std::io;
+use std::path::PathBuf;
+
+use bytesize::ByteSize;
+
+use crate::checkpoint::MAX_FILE_BYTES;
+use crate::engine::MAX_N;
+use crate::engine::backtrack::MAX_PREFIX_ROWS;
+use crate::run::{MAX_SHARDS, MAX_THREADS};
+use crate::simd::Simd;
 
 /// What can go wrong with a count, an estimate or a checkpoint.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The board is larger than [`MAX_N`].
+    #[error("n = {0} is too large to count; the largest board is n = {MAX_N}")]
+    BoardTooLarge(usize),
+
+    /// The row set names a row that the board does not have.
+    #[error(
+        "row set {row_set:#x} names row {}, which is off the {n} x {n} board; rows count from 0",
+        row_set.ilog2()
+    )]
+    RowSetOffBoard {
+        /// The row set.
+        row_set: u32,
+        /// The size of the board.
+        n: usize,
+    },
+
+    /// The number of prefix rows is 0, or above 8.
+    #[error("{0} is not a usable number of prefix rows; choose 1 to {MAX_PREFIX_ROWS}")]
+    PrefixRowsOutOfRange(usize),
+
+    /// So deep a prefix makes more tasks than a plan may hold.
+    #[error("{prefix_rows} prefix rows make too many tasks at n = {n}; use at most {most_rows}")]
+    TooManyTasks {
+        /// The size of the board.
+        n: usize,
+        /// The depth that was asked for.
+        prefix_rows: usize,
+        /// The deepest prefix that would do.
+        most_rows: usize,
+    },
+
+    /// The text or the numbers do not name a shard.
+    #[error("a shard is I/K, with I from 1 to K and K at most {MAX_SHARDS}, such as 3/8")]
+    BadShard,
+
+    /// Two settings cannot apply together. The text says which, and why.
+    #[error("{0}; leave one of them out")]
+    Incompatible(&'static str),
+
+    /// The CPU lacks the instructions that were asked for.
+    #[error("this CPU lacks {0}; the best that it has is {best}", best = Simd::best())]
+    SimdUnavailable(Simd),
+
+    /// The job does not fit in the memory that it may use.
+    #[error(
+        "this job needs {} of memory on {threads} thread{}, but may use only {}\n\
+         allow it more memory{}",
+        ByteSize(*needed),
+        if *threads == 1 { "" } else { "s" },
+        ByteSize(*allowed),
+        if *threads == 1 { "" } else { ", or use fewer threads" },
+    )]
+    NotEnoughMemory {
+        /// The least that would do, in bytes.
+        needed: u64,
+        /// The budget, in bytes.
+        allowed: u64,
+        /// The threads that would have shared it.
+        threads: usize,
+    },
+
     /// The number of threads is 0, or above [`MAX_THREADS`].
     #[error("{0} is not a usable number of threads; choose 1 to {MAX_THREADS}")]
     ThreadsOutOfRange(usize),
@@ -18,4 +88,100 @@ pub enum Error {
         /// What the system said.
         reason: String,
     },
+
+    /// A [`Stop`](crate::Stop) came before there was anything to report.
+    #[error("stopped before there was a result")]
+    Stopped,
+
+    /// A checkpoint cannot be read, written or used.
+    #[error("{path:?} {fault}")]
+    Checkpoint {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        fault: CheckpointFault,
+    },
+
+    /// None of the files holds a checkpoint yet.
+    #[error("there is no checkpoint to read: every file is empty")]
+    NoCheckpoint,
+
+    /// One unit has two counts, so at least one computation went wrong.
+    #[error(
+        "unit {unit} counts {} in {:?} but {} in {:?}\n\
+         verify that unit in each file, and delete the line that is wrong",
+        counts[0], paths[0], counts[1], paths[1]
+    )]
+    Conflict {
+        /// The unit's number.
+        unit: usize,
+        /// The two counts.
+        counts: [u128; 2],
+        /// The file that holds each.
+        paths: [PathBuf; 2],
+    },
+
+    /// A unit was asked for that the checkpoints do not hold.
+    #[error("no file holds a count for unit {0}; a record's first field is its unit")]
+    UnitNotRecorded(usize),
+}
+
+/// What is wrong with a checkpoint file. A file that is refused is left as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CheckpointFault {
+    /// Reading failed.
+    #[error("cannot be read: {0}")]
+    Read(io::Error),
+
+    /// Writing failed.
+    #[error("cannot be written: {0}")]
+    Write(io::Error),
+
+    /// It is a directory, a device or a pipe, where work cannot be kept.
+    #[error("is not a regular file; name a file to save to")]
+    NotAFile,
+
+    /// It is some other kind of file.
+    #[error("is not an nq-par checkpoint; check the name")]
+    NotACheckpoint,
+
+    /// It is larger than any checkpoint.
+    #[error("is larger than {}, which no checkpoint is; check the name", ByteSize(MAX_FILE_BYTES))]
+    TooLarge,
+
+    /// Its format is newer than this release.
+    #[error("has format version {0}, which this release cannot read; use a newer nq-par")]
+    NewerFormat(u64),
+
+    /// It ends inside its header.
+    #[error("ends inside its header, so it holds no counts; copy it again, or delete it")]
+    CutHeader,
+
+    /// Its header fails its checksum, or makes no sense.
+    #[error("has a damaged header, so its job is unknown; restore a copy, or use another file")]
+    DamagedHeader,
+
+    /// This release has no plan of that name, or one with other units.
+    #[error("follows a plan {0:?} that this release does not have; use the nq-par that wrote it")]
+    UnknownPlan(String),
+
+    /// It belongs to another problem or plan.
+    #[error("belongs to another job; use another file\nit holds {found}, not {wanted}")]
+    OtherJob {
+        /// The job in the file.
+        found: String,
+        /// The job at hand.
+        wanted: String,
+    },
+
+    /// Another process is saving to it.
+    #[error("is in use by another run; wait for that one, or use another file")]
+    InUse,
+}
+
+impl CheckpointFault {
+    pub(crate) fn at(self, path: impl Into<PathBuf>) -> Error {
+        Error::Checkpoint { path: path.into(), fault: self }
+    }
 }

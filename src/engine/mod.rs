@@ -4,13 +4,17 @@
 //! because their agreement is the evidence that a count is right.
 
 pub(crate) mod backtrack;
+mod choice;
 mod problem;
 mod recount;
 pub(crate) mod reference;
 
 use std::time::Duration;
 
-pub(crate) use problem::{MAX_N, Problem, low_bits};
+pub use choice::Engine;
+pub(crate) use choice::parse_plan_name;
+pub use problem::MAX_N;
+pub(crate) use problem::{Problem, low_bits};
 
 use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};

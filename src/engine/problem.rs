@@ -3,7 +3,7 @@
 //! Given queens, blocked squares and a row set all come down to closing squares.
 
 /// The largest board that can be counted.
-pub(crate) const MAX_N: usize = 32;
+pub const MAX_N: usize = 32;
 
 /// An n x n board with some squares closed. Rows and columns count from 0, top left.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,12 +12,14 @@ pub fn available_threads() -> usize {
     num_cpus::get().clamp(1, MAX_THREADS)
 }
 
+pub(super) fn check_threads(threads: usize) -> Result<usize, Error> {
+    let is_usable = (1..=MAX_THREADS).contains(&threads);
+    if is_usable { Ok(threads) } else { Err(Error::ThreadsOutOfRange(threads)) }
+}
+
 pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, Error> {
-    if !(1..=MAX_THREADS).contains(&threads) {
-        return Err(Error::ThreadsOutOfRange(threads));
-    }
     ThreadPoolBuilder::new()
-        .num_threads(threads)
+        .num_threads(check_threads(threads)?)
         .thread_name(|index| format!("nq-par-{index}"))
         .build()
         .map_err(|error| Error::ThreadsRefused { threads, reason: error.to_string() })

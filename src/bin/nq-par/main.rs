@@ -1,44 +1,31 @@
 //! The command line: parse, run one command, and turn its end into an exit status.
 
 mod args;
+mod cli;
+mod counting;
 mod exit;
+mod human;
 mod interrupt;
+mod manual;
 mod streams;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
-
+use cli::{Command, Invocation};
 use exit::{Exit, Status};
 
-/// Counts the solutions of the N-Queens problem, exactly and in parallel
-#[derive(Debug, Parser)]
-#[command(name = "nq-par", version)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Debug, Subcommand)]
-enum Command {
-    /// Print the completion script for a shell
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
-}
-
-fn run(command: Command) -> Exit {
+fn run() -> Exit {
+    let Some(Invocation { command, matches }) = cli::parse()? else { return Ok(Status::Done) };
     match command {
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "nq-par", &mut script);
-            streams::write_results(|results| std::io::Write::write_all(results, &script))?;
-            Ok(Status::Done)
-        }
+        Command::Count(args) => args.run(&matches),
+        Command::Estimate(args) => args.run(),
+        Command::Merge(args) => args.run(),
+        Command::Verify(args) => args.run(),
+        Command::Completions(args) => args.run(),
+        Command::Man(args) => args.run(),
     }
 }
 
 fn main() -> ExitCode {
-    exit::conclude(run(Cli::parse().command))
+    exit::conclude(run())
 }

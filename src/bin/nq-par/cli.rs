@@ -1,0 +1,95 @@
+//! The commands, and how a command line becomes one of them.
+
+use std::env;
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::counting::{CountArgs, EstimateArgs, MergeArgs, VerifyArgs};
+use crate::exit::Failure;
+use crate::manual::{CompletionsArgs, ManArgs};
+use crate::streams;
+
+const EXAMPLES: &str = "\
+Examples:
+  nq-par 16                            count the solutions of the 16 x 16 board
+  nq-par --n 18 --threads 32           the same for 18, on 32 threads
+  nq-par --n 4..20 --format csv        a table
+  nq-par estimate 26 --threads 32      how long would that take?
+  nq-par 24 --checkpoint q24.ckpt      a long run; the same command resumes it
+  nq-par list 6 --format grid          show every solution
+  nq-par solve 1000                    find one solution
+
+Exit status: 0 done, 1 the answer is no, 2 an error, 3 unfinished, 128 + a signal's number.";
+
+/// Counts the solutions of the N-Queens problem, exactly and in parallel
+#[derive(Debug, Parser)]
+#[command(name = "nq-par", bin_name = "nq-par", version, after_help = EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    count: CountArgs,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Count solutions (the default command)
+    Count(CountArgs),
+    /// Predict the time, the memory and the result of a count
+    Estimate(EstimateArgs),
+    /// Add up checkpoints, or say what they lack
+    Merge(MergeArgs),
+    /// Count the units of checkpoints again, in another way
+    Verify(VerifyArgs),
+    /// Print the completion script for a shell
+    Completions(CompletionsArgs),
+    /// Print the man page
+    Man(ManArgs),
+}
+
+pub struct Invocation {
+    pub command: Command,
+    /// The command's flags as they were typed.
+    pub matches: ArgMatches,
+}
+
+/// `None` if help or the version was all that was wanted, and has been printed.
+pub fn parse() -> Result<Option<Invocation>, Failure> {
+    let mut words: Vec<_> = env::args_os().collect();
+    if words.len() == 1 {
+        words.push("-h".into());
+    }
+    let parsed = Cli::command()
+        .try_get_matches_from(words)
+        .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    match parsed {
+        Ok((cli, mut matches)) => Ok(Some(Invocation {
+            command: cli.command.unwrap_or(Command::Count(cli.count)),
+            matches: matches.remove_subcommand().map_or(matches, |(_, inner)| inner),
+        })),
+        Err(error) if error.use_stderr() => Err(Failure::new(in_two_lines(&error))),
+        Err(help) => streams::write_results(|_| help.print()).map(|()| None),
+    }
+}
+
+/// clap's message and its tip, without the usage that it wraps them in.
+fn in_two_lines(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    let cause: Vec<_> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+    let cause = cause.join(" ");
+    let tip = text.lines().find_map(|line| line.trim().strip_prefix("tip: "));
+    let remedy = tip.filter(|tip| tip.contains("similar")).unwrap_or("for the usage, add --help");
+    format!("{}\n{remedy}", cause.trim_start_matches("error: "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,117 @@
+//! `nq-par estimate`: what a count would take, and roughly what it would give.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::Args;
+use nq_par::{Estimate, Measured, Sampling, available_threads};
+
+use super::job::{JobArgs, Jobs};
+use super::table::{FormatArg, Row};
+use crate::args::{QuietArg, ThreadsArg, parse_duration};
+use crate::exit::{Exit, Status};
+use crate::human::{self, counted};
+
+#[derive(Args, Debug)]
+#[command(mut_arg("threads", |arg| arg.help(
+    "How many threads to predict for, 1 to 4096 [default: the CPUs that this process may use]"
+)))]
+pub struct EstimateArgs {
+    #[command(flatten)]
+    job: JobArgs,
+
+    #[command(flatten)]
+    threads: ThreadsArg,
+
+    /// Sample for about this long; more time gives smaller errors
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "4s")]
+    sample_time: Duration,
+
+    /// Make exactly this many probes instead
+    #[arg(long, value_name = "K", conflicts_with = "sample_time")]
+    #[arg(value_parser = clap::value_parser!(u32).range(2..=1_000_000_000))]
+    probes: Option<u32>,
+
+    /// The same seed picks the same probes [default: a fresh one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    format: FormatArg,
+
+    #[command(flatten)]
+    quiet: QuietArg,
+}
+
+impl EstimateArgs {
+    pub fn run(&self) -> Exit {
+        let Jobs { counts, is_range } = self.job.jobs()?;
+        let cpus = available_threads();
+        let threads = self.threads.given().unwrap_or(cpus);
+        let sampling = match self.probes {
+            Some(probes) => Sampling::Probes(probes as usize),
+            None => Sampling::Timed(self.sample_time),
+        };
+        let mut table = self.format.table(is_range);
+        for (n, count) in counts {
+            let estimate = count.threads(threads).estimate(sampling, self.seed)?;
+            table.print(&text(n, &estimate), row(n, &estimate))?;
+            self.quiet.note(format_args!(
+                "from {} with seed {}; each error is one standard error",
+                counted(estimate.probes, "probe"),
+                estimate.seed
+            ));
+        }
+        if threads > cpus {
+            self.quiet.note(format_args!(
+                "this supposes {threads} cores like the {cpus} that this process may use"
+            ));
+        }
+        Ok(Status::Done)
+    }
+}
+
+fn text(n: usize, estimate: &Estimate) -> String {
+    let Estimate { engine, simd, seconds, core_seconds, count, .. } = estimate;
+    let error = |measured: &Measured| match measured.value {
+        0.0 => String::new(),
+        value => format!(" +/- {:.1}%", 100.0 * measured.error / value),
+    };
+    let core_time = match core_seconds.value / 3600.0 {
+        hours @ 48.0.. => counted(format_args!("{hours:.0}"), "hour"),
+        _ => human::seconds(core_seconds.value),
+    };
+    let solutions = match count.value {
+        ..1e6 => human::grouped(format_args!("{:.0}", count.value)),
+        value => format!("{value:.3e}"),
+    };
+    [
+        format!("n = {n} on {} ({engine}, {simd})", counted(estimate.threads, "thread")),
+        format!("  time       {}{}", human::seconds(seconds.value), error(seconds)),
+        format!("  core time  {core_time}"),
+        format!("  memory     {}", ByteSize(estimate.memory_bytes)),
+        format!("  count      {solutions}{}", error(count)),
+    ]
+    .join("\n")
+}
+
+fn row(n: usize, estimate: &Estimate) -> Row {
+    let measured = [
+        ("seconds", estimate.seconds),
+        ("core_seconds", estimate.core_seconds),
+        ("count", estimate.count),
+        ("list_seconds", estimate.list_seconds),
+        ("steps", estimate.steps),
+    ];
+    let row = Row::default().with("n", n).with("threads", estimate.threads);
+    let row = measured.into_iter().fold(row, |row, (name, Measured { value, error })| {
+        row.with(name, value).with(&format!("{name}_error"), error)
+    });
+    row.with("memory_bytes", estimate.memory_bytes)
+        .with("engine", estimate.engine.to_string())
+        .with("simd", estimate.simd.to_string())
+        .with("plan", estimate.plan.as_str())
+        .with("units_total", estimate.units)
+        .with("probes", estimate.probes)
+        .with("seed", estimate.seed)
+}

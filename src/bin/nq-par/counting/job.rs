@@ -1,0 +1,170 @@
+//! The flags that say what to count and by which means, shared by `count` and `estimate`.
+
+use std::ops::RangeInclusive;
+
+use bytesize::ByteSize;
+use clap::{Args, ValueEnum};
+use nq_par::{Count, Engine, MAX_N, Simd};
+
+use crate::args::parse_size;
+use crate::exit::Failure;
+
+/// One size, or a range with both ends.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sizes {
+    pub range: RangeInclusive<usize>,
+    /// `8..8` prints as a range does, so that a script gets one shape of output.
+    pub is_range: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum EngineChoice {
+    Auto,
+    Split,
+    Backtrack,
+    Reference,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum SimdChoice {
+    Auto,
+    Avx512,
+    Avx2,
+    Neon,
+    Portable,
+}
+
+#[derive(Args, Debug)]
+pub struct JobArgs {
+    /// The size of the board, 0 to 32, or a range with both ends such as 4..20
+    #[arg(short, long, value_name = "N", value_parser = parse_sizes, allow_negative_numbers = true)]
+    n: Option<Sizes>,
+
+    /// The same as --n
+    #[arg(value_name = "N", value_parser = parse_sizes, allow_negative_numbers = true)]
+    #[arg(conflicts_with = "n")]
+    size: Option<Sizes>,
+
+    /// Only solutions whose queens on even squares stand in exactly these rows: hex, bit r for
+    /// row r
+    #[arg(long, value_name = "MASK", value_parser = parse_row_set)]
+    row_set: Option<u32>,
+
+    /// The method of counting; auto is the checkpoint's own, or else the faster for the problem
+    #[arg(long, value_enum, default_value_t = EngineChoice::Auto)]
+    engine: EngineChoice,
+
+    /// Use the backtrack engine, with tasks that fix this many rows, 1 to 8
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    prefix_rows: Option<usize>,
+
+    /// The vector instructions; auto is the best that this CPU has
+    #[arg(long, value_enum, default_value_t = SimdChoice::Auto)]
+    simd: SimdChoice,
+
+    /// The memory budget, such as 16G [default: 80% of what this process may use]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
+    memory: Option<u64>,
+}
+
+/// A count for each size, in order.
+pub struct Jobs {
+    pub counts: Vec<(usize, Count)>,
+    pub is_range: bool,
+}
+
+impl JobArgs {
+    pub fn jobs(&self) -> Result<Jobs, Failure> {
+        let sizes = self.n.as_ref().or(self.size.as_ref());
+        let sizes =
+            sizes.ok_or_else(|| Failure::new("no board size was given; add one, as in --n 16"))?;
+        let counts = sizes.range.clone().map(|n| (n, self.configure(Count::new(n)))).collect();
+        Ok(Jobs { counts, is_range: sizes.is_range })
+    }
+
+    fn configure(&self, count: Count) -> Count {
+        let engine = match self.engine {
+            EngineChoice::Auto => None,
+            EngineChoice::Split => Some(Engine::Split),
+            EngineChoice::Backtrack => Some(Engine::Backtrack),
+            EngineChoice::Reference => Some(Engine::Reference),
+        };
+        let simd = match self.simd {
+            SimdChoice::Auto => None,
+            SimdChoice::Avx512 => Some(Simd::Avx512),
+            SimdChoice::Avx2 => Some(Simd::Avx2),
+            SimdChoice::Neon => Some(Simd::Neon),
+            SimdChoice::Portable => Some(Simd::Portable),
+        };
+        count
+            .set_if(engine, Count::engine)
+            .set_if(simd, Count::simd)
+            .set_if(self.row_set, Count::row_set)
+            .set_if(self.prefix_rows, Count::prefix_rows)
+            .set_if(self.memory, Count::memory)
+    }
+}
+
+/// Passes an optional flag on to a builder.
+pub trait SetIf: Sized {
+    fn set_if<T>(self, value: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
+        match value {
+            Some(value) => set(self, value),
+            None => self,
+        }
+    }
+}
+
+impl<Builder> SetIf for Builder {}
+
+fn parse_sizes(text: &str) -> Result<Sizes, String> {
+    let ends = text.split_once("..=").or_else(|| text.split_once(".."));
+    let (low, high) = ends.unwrap_or((text, text));
+    if text.starts_with(char::is_alphabetic) {
+        return Err("that is neither a size nor a command; a command comes before all flags".into());
+    }
+    let expected = |_| format!("expected a size from 0 to {MAX_N}, or a range such as 4..20");
+    let (low, high) = (parse_size(low).map_err(expected)?, parse_size(high).map_err(expected)?);
+    if low > high {
+        return Err(format!("a range runs upwards, as in {high}..{low}"));
+    }
+    if high > MAX_N {
+        return Err(format!("the largest board that can be counted is n = {MAX_N}"));
+    }
+    Ok(Sizes { range: low..=high, is_range: ends.is_some() })
+}
+
+fn parse_row_set(text: &str) -> Result<u32, String> {
+    let digits = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")).unwrap_or(text);
+    u32::from_str_radix(digits, 16)
+        .map_err(|_| "expected up to 32 bits in hex, such as 0x5a".into())
+}
+
+/// A bare K, M, G or T is binary, as in Slurm's `--mem`.
+fn parse_memory(text: &str) -> Result<u64, String> {
+    let is_bare = text.to_ascii_uppercase().ends_with(['K', 'M', 'G', 'T']);
+    let size = format!("{text}{}", if is_bare { "iB" } else { "" }).parse::<ByteSize>();
+    let bytes = size.ok().map(|size| size.as_u64()).filter(|&bytes| bytes > 0);
+    bytes.ok_or_else(|| "expected an amount above zero, such as 512M or 16G".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_includes_both_ends() {
+        assert_eq!(parse_sizes("4..20"), Ok(Sizes { range: 4..=20, is_range: true }));
+        assert_eq!(parse_sizes("4..=20"), parse_sizes("4..20"));
+        assert_eq!(parse_sizes("8"), Ok(Sizes { range: 8..=8, is_range: false }));
+    }
+
+    #[test]
+    fn memory_is_read_as_slurm_writes_it() {
+        assert_eq!(parse_memory("16G"), Ok(16 << 30));
+        assert_eq!(parse_memory("1.5g"), Ok(3 << 29));
+        assert_eq!(parse_memory("512 MiB"), Ok(512 << 20));
+        assert_eq!(parse_memory("2GB"), Ok(2_000_000_000));
+        assert_eq!(parse_memory("4096"), Ok(4096));
+    }
+}

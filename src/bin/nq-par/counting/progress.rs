@@ -1,0 +1,184 @@
+//! Shows a job's events on standard error: a bar or a log for progress, and lines for the rest.
+
+use std::fmt::Display;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use nq_par::{Event, Progress, Stage};
+
+use crate::args::{ProgressArgs, ProgressMode, QuietArg};
+use crate::exit::Failure;
+use crate::human::{self, counted, grouped};
+use crate::streams;
+
+/// The log's lines start this early, and their gaps double up to [`LONGEST_LOG_GAP`].
+const FIRST_LOG_LINE: Duration = Duration::from_secs(2);
+const LONGEST_LOG_GAP: Duration = Duration::from_secs(600);
+
+/// A run that will outlast this says so, once it has run for [`FORECAST_AFTER`].
+const LONG_RUN: Duration = Duration::from_secs(3600);
+const FORECAST_AFTER: Duration = Duration::from_secs(20);
+
+const SAVE_WARNING_GAP: Duration = Duration::from_secs(60);
+
+const BAR_STEPS: u64 = 10_000;
+
+pub struct Reporter<'a> {
+    mode: ProgressMode,
+    quiet: &'a QuietArg,
+    /// What is being worked on, such as `n = 20`.
+    subject: String,
+    /// Made at the first report of unfinished work, so that a short job never flickers.
+    bar: Option<ProgressBar>,
+    next_log_line: Duration,
+    has_forecast: bool,
+    last_save_warning: Option<Instant>,
+    created: Instant,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(args: &'a ProgressArgs, subject: impl Display) -> Result<Self, Failure> {
+        Ok(Reporter {
+            mode: args.mode()?,
+            quiet: &args.quiet,
+            subject: subject.to_string(),
+            bar: None,
+            next_log_line: FIRST_LOG_LINE,
+            has_forecast: false,
+            last_save_warning: None,
+            created: Instant::now(),
+        })
+    }
+
+    pub fn show(&mut self, event: Event<'_>) {
+        match event {
+            Event::Began(stage) => self.begin(stage),
+            Event::Progress(progress) => self.advance(&progress),
+            Event::Resumed { path, units_done, units_total, .. } => self.note(format_args!(
+                "{path:?} holds {} of {}",
+                grouped(units_done),
+                counted(units_total, "unit")
+            )),
+            Event::Damaged { path, lines, first_line, .. } => self.warn(format_args!(
+                "{path:?} has {}, from line {first_line}; a unit without a sound line counts as \
+                 missing",
+                counted(lines, "torn or damaged line")
+            )),
+            Event::Unlocked { path, .. } => self.warn(format_args!(
+                "the file system cannot lock {path:?}; see that no other run saves to it"
+            )),
+            Event::Autosaving { path, .. } => {
+                self.note(format_args!("this is a long run, so it now saves to {path:?}"));
+            }
+            Event::SaveFailed(error) => {
+                if self.last_save_warning.is_none_or(|last| last.elapsed() >= SAVE_WARNING_GAP) {
+                    self.last_save_warning = Some(Instant::now());
+                    self.warn(format_args!(
+                        "WORK IS NOT BEING SAVED: {error}\n\
+                         the count goes on, and saves it all as soon as that is mended"
+                    ));
+                }
+            }
+            Event::SaveRecovered => {
+                self.last_save_warning = None;
+                self.warn("saving works again, and all finished work is saved");
+            }
+            _ => {}
+        }
+    }
+
+    fn begin(&mut self, stage: Stage) {
+        self.clear();
+        self.next_log_line = FIRST_LOG_LINE;
+        self.has_forecast = false;
+        if stage == Stage::Symmetric
+            && self.mode != ProgressMode::None
+            && self.created.elapsed() >= FIRST_LOG_LINE
+        {
+            self.note(format!("{}: searching for the symmetric solutions", self.subject));
+        }
+    }
+
+    fn advance(&mut self, progress: &Progress) {
+        if progress.fraction >= 1.0 {
+            return self.clear();
+        }
+        let label = match progress.stage {
+            Stage::CrossCheck => format!("{}, cross-check", self.subject),
+            _ => self.subject.clone(),
+        };
+        if !self.has_forecast
+            && progress.elapsed >= FORECAST_AFTER
+            && let Some(left) = time_left(progress, LONG_RUN)
+        {
+            self.has_forecast = true;
+            self.note(format_args!("{label} will take a long time: {left}"));
+        }
+        match self.mode {
+            ProgressMode::Bar => {
+                let bar = self.bar.get_or_insert_with(|| new_bar(label));
+                bar.set_position((progress.fraction * BAR_STEPS as f64) as u64);
+                bar.set_message(describe(progress));
+            }
+            ProgressMode::Log if progress.elapsed >= self.next_log_line => {
+                self.next_log_line = progress.elapsed + progress.elapsed.min(LONGEST_LOG_GAP);
+                streams::tell(format_args!("{label}: {}", describe(progress)));
+            }
+            _ => {}
+        }
+    }
+
+    fn note(&mut self, line: impl Display) {
+        self.clear();
+        self.quiet.note(line);
+    }
+
+    fn warn(&mut self, message: impl Display) {
+        self.clear();
+        streams::warn(message);
+    }
+
+    /// Takes the bar off the screen, until the next report of progress.
+    fn clear(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+impl Drop for Reporter<'_> {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+fn new_bar(label: String) -> ProgressBar {
+    // `ProgressDrawTarget::stderr` would hide a bar that was asked for where there is no terminal.
+    let target =
+        ProgressDrawTarget::term_like_with_hz(Box::new(console::Term::buffered_stderr()), 20);
+    let style = ProgressStyle::with_template("{prefix} [{wide_bar}] {msg}")
+        .expect("the template is valid")
+        .progress_chars("=> ");
+    ProgressBar::with_draw_target(Some(BAR_STEPS), target).with_style(style).with_prefix(label)
+}
+
+fn describe(progress: &Progress) -> String {
+    let left = time_left(progress, Duration::ZERO).map(|left| format!(", {left}"));
+    format!(
+        "{}, {}/{} units in {}{}",
+        human::percent(progress.fraction),
+        progress.units_done,
+        progress.units_total,
+        human::time(progress.elapsed),
+        left.unwrap_or_default()
+    )
+}
+
+/// The time left in words, if it is known to be above `threshold`.
+fn time_left(progress: &Progress, threshold: Duration) -> Option<String> {
+    let (hedge, left) = match progress.remaining {
+        Some(left) => ("about", left),
+        None => ("over", progress.remaining_at_least),
+    };
+    (left > threshold).then(|| format!("{hedge} {} left", human::time(left)))
+}

@@ -1,0 +1,45 @@
+//! Spells the command that resumes a stopped count, so that it can be pasted into a shell.
+
+use std::ffi::{OsStr, OsString};
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args};
+use os_display::Quotable;
+
+use super::CountArgs;
+
+/// The count that `matches` describes, with some flags added or replaced.
+pub fn command(matches: &ArgMatches, changes: &[(&str, &OsStr)]) -> String {
+    let program = std::env::args_os().next().unwrap_or_else(|| "nq-par".into());
+    let mut words = vec![program];
+    let is_changed = |flag| changes.iter().any(|&(changed, _)| changed == flag);
+
+    for arg in CountArgs::augment_args(clap::Command::new("count")).get_arguments() {
+        let (id, flag) = (arg.get_id().as_str(), arg.get_long().unwrap_or("n"));
+        if matches.value_source(id) != Some(ValueSource::CommandLine) || is_changed(flag) {
+            continue;
+        }
+        if arg.get_action().takes_values() {
+            matches
+                .get_raw(id)
+                .into_iter()
+                .flatten()
+                .for_each(|value| push(&mut words, flag, value));
+        } else {
+            words.push(format!("--{flag}").into());
+        }
+    }
+    changes.iter().for_each(|(flag, value)| push(&mut words, flag, value));
+    words.iter().map(|word| word.maybe_quote().to_string()).collect::<Vec<_>>().join(" ")
+}
+
+fn push(words: &mut Vec<OsString>, flag: &str, value: &OsStr) {
+    let mut flag = OsString::from(format!("--{flag}"));
+    if value.as_encoded_bytes().starts_with(b"-") {
+        // On its own, such a value would be taken for a flag.
+        flag.extend(["=".as_ref(), value]);
+        words.push(flag);
+    } else {
+        words.extend([flag, value.into()]);
+    }
+}

@@ -1,0 +1,86 @@
+//! Prints results as text, or as rows of named fields in JSON or CSV.
+
+use clap::{Args, ValueEnum};
+use serde_json::{Map, Value};
+
+use crate::exit::Failure;
+use crate::streams;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(Args, Debug)]
+pub struct FormatArg {
+    /// How to print the result: JSON has one object a line, and CSV the same fields
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+/// Named fields, in order. A null field does not apply to this row.
+#[derive(Debug, Default)]
+pub struct Row(Map<String, Value>);
+
+impl Row {
+    pub fn with(mut self, name: &str, value: impl Into<Value>) -> Row {
+        self.0.insert(name.into(), value.into());
+        self
+    }
+
+    /// A count is a string, because many JSON readers round numbers above 2^53.
+    pub fn with_count(self, name: &str, count: impl Into<Option<u128>>) -> Row {
+        self.with(name, count.into().map(|count| count.to_string()))
+    }
+
+    /// To the microsecond.
+    pub fn with_seconds(self, name: &str, seconds: f64) -> Row {
+        self.with(name, (seconds * 1e6).round() / 1e6)
+    }
+}
+
+pub struct Table {
+    format: Format,
+    /// Later rows may fill fields that the first leaves null, so CSV must keep their columns.
+    has_many_rows: bool,
+    has_header: bool,
+}
+
+impl FormatArg {
+    pub fn table(&self, has_many_rows: bool) -> Table {
+        Table { format: self.format, has_many_rows, has_header: false }
+    }
+}
+
+impl Table {
+    /// Prints one result, as `text` or as `row`. All rows of a table have the same names.
+    pub fn print(&mut self, text: &str, Row(mut fields): Row) -> Result<(), Failure> {
+        if self.format == Format::Json || !self.has_many_rows {
+            fields.retain(|_, value| !value.is_null());
+        }
+        match self.format {
+            Format::Text => streams::print(text),
+            Format::Json => streams::print(Value::Object(fields)),
+            Format::Csv => {
+                if !std::mem::replace(&mut self.has_header, true) {
+                    streams::print(fields.keys().cloned().collect::<Vec<_>>().join(","))?;
+                }
+                streams::print(fields.values().map(csv_cell).collect::<Vec<_>>().join(","))
+            }
+        }
+    }
+}
+
+fn csv_cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) if text.contains([',', '"', '\n', '\r']) => {
+            format!("\"{}\"", text.replace('"', "\"\""))
+        }
+        Value::String(text) => text.clone(),
+        Value::Array(numbers) => numbers.iter().map(csv_cell).collect::<Vec<_>>().join(" "),
+        other => other.to_string(),
+    }
+}

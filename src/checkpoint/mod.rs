@@ -1,0 +1,23 @@
+//! Checkpoints: text files that hold each finished unit's count, so that a run can go on, be
+//! joined with others, and be checked. docs/checkpoint-format.md defines the format.
+//!
+//! A file only ever grows, apart from the removal of a torn last line. No failure half way through
+//! a save can therefore harm what was saved before.
+
+mod format;
+mod journal;
+mod ledger;
+mod lock;
+mod merge;
+mod read;
+mod verify;
+
+pub(crate) use format::{Header, Record};
+pub(crate) use journal::Journal;
+pub(crate) use ledger::Ledger;
+pub use merge::{Merge, Merged};
+pub(crate) use read::MAX_FILE_BYTES;
+pub use verify::{Sample, Verified, Verify, WrongUnit};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,167 @@
+//! Reads one checkpoint, trusting nothing: whatever is not a sound entry is set aside and reported.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Take};
+use std::path::Path;
+
+use super::format::{Codec, Entry, HEADER_LINES, Header, MAGIC};
+use crate::error::CheckpointFault;
+
+/// More than twice the finished file of the largest plan.
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// The longest sound line, the open squares of n = 32, has under 300 bytes.
+pub(super) const MAX_LINE_BYTES: usize = 1024;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// The lines that are not sound entries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Damage {
+    pub lines: u64,
+    /// From 1.
+    pub first_line: u64,
+}
+
+/// How a file ends, which decides how it can be continued.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Ending {
+    /// The file's length, without a torn last line.
+    pub sound_bytes: u64,
+    /// Whether those bytes end in a sound line that lacks only its line feed.
+    pub needs_line_feed: bool,
+}
+
+/// Gives a file's header, and then its sound entries one by one.
+pub(super) struct Reader<R> {
+    lines: Lines<R>,
+    header: Header,
+    header_text: String,
+    codec: Codec,
+    damage: Damage,
+    ending: Ending,
+}
+
+impl Reader<BufReader<File>> {
+    /// `None` for an empty file.
+    pub fn open(path: &Path) -> Result<Option<Self>, CheckpointFault> {
+        let file = File::open(path).map_err(CheckpointFault::Read)?;
+        if file.metadata().map_err(CheckpointFault::Read)?.len() > MAX_FILE_BYTES {
+            return Err(CheckpointFault::TooLarge);
+        }
+        Reader::new(BufReader::with_capacity(1 << 16, file))
+    }
+}
+
+impl<R: BufRead> Reader<R> {
+    /// `None` for empty input.
+    pub fn new(input: R) -> Result<Option<Self>, CheckpointFault> {
+        let mut lines = Lines::new(input);
+        let mut header_lines = Vec::new();
+        while header_lines.len() < HEADER_LINES && lines.advance()? {
+            let text = lines.text().unwrap_or_default().trim_start_matches(BYTE_ORDER_MARK);
+            if lines.number == 1 {
+                if !lines.terminated && !text.is_empty() && MAGIC.starts_with(text) {
+                    return Err(CheckpointFault::CutHeader);
+                }
+                Header::check_version(text)?;
+            }
+            header_lines.push(text.to_owned());
+        }
+        if header_lines.is_empty() {
+            return Ok(None);
+        }
+        let header = Header::parse(&header_lines)?;
+        Ok(Some(Reader {
+            ending: lines.ending(),
+            lines,
+            header_text: header.text(),
+            codec: header.codec(),
+            header,
+            damage: Damage::default(),
+        }))
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn next_entry(&mut self) -> Result<Option<Entry>, CheckpointFault> {
+        while self.lines.advance()? {
+            let text = self.lines.text();
+            let entry = text.and_then(|text| self.codec.parse(text));
+            // The header comes again where files of one job were joined end to end.
+            let is_harmless =
+                |text: &str| text.is_empty() || self.header_text.lines().any(|line| line == text);
+            let is_sound = entry.is_some() || text.is_some_and(is_harmless);
+            if !is_sound {
+                if self.damage.lines == 0 {
+                    self.damage.first_line = self.lines.number;
+                }
+                self.damage.lines += 1;
+            }
+            if is_sound || self.lines.terminated {
+                self.ending = self.lines.ending();
+            }
+            if entry.is_some() {
+                return Ok(entry);
+            }
+        }
+        Ok(None)
+    }
+
+    /// What the entries read so far have shown.
+    pub fn condition(&self) -> (Damage, Ending) {
+        (self.damage, self.ending)
+    }
+}
+
+/// Cuts input into lines, in bounded memory whatever it holds.
+struct Lines<R> {
+    input: Take<R>,
+    line: Vec<u8>,
+    number: u64,
+    terminated: bool,
+    too_long: bool,
+}
+
+impl<R: BufRead> Lines<R> {
+    fn new(input: R) -> Self {
+        let input = input.take(MAX_FILE_BYTES + 1);
+        Lines { input, line: Vec::new(), number: 0, terminated: true, too_long: false }
+    }
+
+    /// Moves to the next line, if there is one.
+    fn advance(&mut self) -> Result<bool, CheckpointFault> {
+        // A line without its end was the last, even if the file has grown since.
+        if !self.terminated || self.read_piece()? == 0 {
+            return Ok(false);
+        }
+        self.number += 1;
+        self.too_long = !self.terminated && self.line.len() == MAX_LINE_BYTES;
+        // A header is refused at its first long line, so only later ones need skipping.
+        if self.too_long && self.number > HEADER_LINES as u64 {
+            while !self.terminated && self.read_piece()? > 0 {}
+        }
+        Ok(true)
+    }
+
+    fn read_piece(&mut self) -> Result<usize, CheckpointFault> {
+        self.line.clear();
+        let mut piece = (&mut self.input).take(MAX_LINE_BYTES as u64);
+        let bytes = piece.read_until(b'\n', &mut self.line).map_err(CheckpointFault::Read)?;
+        self.terminated = self.line.ends_with(b"\n");
+        if self.input.limit() == 0 { Err(CheckpointFault::TooLarge) } else { Ok(bytes) }
+    }
+
+    /// The line without the white space around it; `None` if it is too long or not UTF-8.
+    fn text(&self) -> Option<&str> {
+        str::from_utf8(self.line.trim_ascii()).ok().filter(|_| !self.too_long)
+    }
+
+    /// The ending of a file that stops after this line.
+    fn ending(&self) -> Ending {
+        let sound_bytes = MAX_FILE_BYTES + 1 - self.input.limit();
+        Ending { sound_bytes, needs_line_feed: !self.terminated }
+    }
+}

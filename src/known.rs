@@ -1,0 +1,76 @@
+//! Published counts and their sources. They are only ever compared with, never reported as results.
+
+const OEIS: &str = include_str!("../data/oeis.tsv");
+const RECORDS: &str = include_str!("../data/records.tsv");
+
+/// All solutions.
+const SOLUTIONS: &str = "A000170";
+/// Solutions up to rotation and reflection.
+pub(crate) const UNIQUE: &str = "A002562";
+/// Solutions that a half turn leaves unchanged.
+pub(crate) const HALF_TURN: &str = "A032522";
+/// Solutions that a quarter turn leaves unchanged.
+pub(crate) const QUARTER_TURN: &str = "A033148";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Published {
+    pub value: u128,
+    pub source: String,
+}
+
+fn rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
+    table.lines().skip(1).map(|line| line.split('\t').collect())
+}
+
+/// The term of an OEIS sequence for this board.
+pub(crate) fn term(sequence: &str, n: usize) -> Option<Published> {
+    rows(OEIS).find_map(|row| match row[..] {
+        [name, size, value] if name == sequence && size.parse() == Ok(n) => {
+            Some(Published { value: value.parse().ok()?, source: format!("OEIS {sequence}") })
+        }
+        _ => None,
+    })
+}
+
+/// Q(n), from the OEIS or, past its end, from those who claim the record.
+pub(crate) fn solutions(n: usize) -> Option<Published> {
+    term(SOLUTIONS, n).or_else(|| {
+        rows(RECORDS).find_map(|row| match row[..] {
+            [size, value, source, confirmed] if size.parse() == Ok(n) => {
+                let doubt = if confirmed.starts_with("yes") { "" } else { ", unconfirmed" };
+                Some(Published { value: value.parse().ok()?, source: format!("{source}{doubt}") })
+            }
+            _ => None,
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_board_up_to_29_has_a_published_count() {
+        assert!((0..=29).all(|n| solutions(n).is_some()));
+        assert_eq!(solutions(30), None);
+        assert_eq!(solutions(8), Some(Published { value: 92, source: "OEIS A000170".into() }));
+    }
+
+    #[test]
+    fn records_name_their_source_and_whether_anyone_confirmed_them() {
+        let (confirmed, claimed) = (solutions(28).unwrap(), solutions(29).unwrap());
+        assert!(confirmed.source.starts_with("pnqueens"));
+        assert!(!confirmed.source.contains("unconfirmed"));
+        assert!(claimed.source.ends_with("unconfirmed"));
+        assert!(claimed.value > u128::from(u64::MAX));
+    }
+
+    #[test]
+    fn the_four_sequences_agree_by_burnsides_lemma() {
+        for n in 2..=27 {
+            let [all, unique, half, quarter] =
+                [SOLUTIONS, UNIQUE, HALF_TURN, QUARTER_TURN].map(|s| term(s, n).unwrap().value);
+            assert_eq!(all + half + 2 * quarter, 8 * unique, "n = {n}");
+        }
+    }
+}

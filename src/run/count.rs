@@ -1,0 +1,279 @@
+//! The settings of a count, their checks, and what a count gives back.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::event::Event;
+use super::job::Job;
+use super::pool::{available_threads, check_threads};
+use super::shard::Shard;
+use super::tally::Tally;
+use super::{execute, memory};
+use crate::board::Constraints;
+use crate::engine::backtrack::MAX_PREFIX_ROWS;
+use crate::engine::{Engine, MAX_N, Problem};
+use crate::error::Error;
+use crate::simd::Simd;
+use crate::stop::Stop;
+
+/// Counts solutions. Settings are checked when it runs.
+///
+/// ```
+/// use nq_par::{Count, Engine, Verdict};
+///
+/// let outcome = Count::new(10).engine(Engine::Backtrack).threads(2).run()?;
+/// assert_eq!(outcome.count(), Some(724));
+/// assert_eq!(outcome.tally.verdict(), Verdict::Match);
+/// # Ok::<(), nq_par::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Count {
+    n: usize,
+    constraints: Option<Constraints>,
+    row_set: Option<u32>,
+    engine: Option<Engine>,
+    simd: Option<Simd>,
+    threads: Option<usize>,
+    memory: Option<u64>,
+    pub(super) prefix_rows: Option<usize>,
+    pub(super) shard: Option<Shard>,
+    pub(super) saving: Saving,
+    pub(super) unique: bool,
+    pub(super) cross_check: bool,
+    pub(super) stop: Stop,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Saving {
+    Never,
+    Always(PathBuf),
+    After(Duration, PathBuf),
+}
+
+/// What a [`Count`] found, and what this run did for it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The result, and its checks.
+    pub tally: Tally,
+    /// The instructions that were used.
+    pub simd: Simd,
+    /// The threads that the run could use.
+    pub threads: usize,
+    /// The time from start to end.
+    pub elapsed: Duration,
+    /// The steps of the engine's inner loop in this run. They do not depend on the machine.
+    pub steps: u64,
+    /// The time that this run spent building lists, over all threads.
+    pub list_time: Duration,
+    /// The file that it saved to, or tried to.
+    pub checkpoint: Option<PathBuf>,
+    /// Why the last save failed, if it did. The tally is right all the same.
+    pub save_error: Option<Error>,
+}
+
+impl Outcome {
+    /// The number of solutions. `None` for a shard, or a run that was stopped.
+    pub fn count(&self) -> Option<u128> {
+        self.tally.count()
+    }
+}
+
+/// The settings that have defaults or limits, checked and filled in.
+pub(super) struct Setup {
+    pub job: Job,
+    /// The engine that the caller insists on.
+    pub engine: Option<Engine>,
+    pub simd: Simd,
+    pub threads: usize,
+    pub memory: u64,
+}
+
+impl Count {
+    /// A count of the n x n board, for n up to [`MAX_N`].
+    pub fn new(n: usize) -> Count {
+        Count {
+            n,
+            constraints: None,
+            row_set: None,
+            engine: None,
+            simd: None,
+            threads: None,
+            memory: None,
+            prefix_rows: None,
+            shard: None,
+            saving: Saving::Never,
+            unique: false,
+            cross_check: false,
+            stop: Stop::new(),
+        }
+    }
+
+    /// A count of the solutions that keep the given queens and avoid the blocked squares.
+    ///
+    /// ```
+    /// use nq_par::Count;
+    /// use nq_par::board::{Constraints, Square};
+    ///
+    /// let nauck = Constraints::new(8)?.place([Square::parse("b4", 8)?, Square::parse("d5", 8)?])?;
+    /// assert_eq!(Count::completions(nauck).run()?.count(), Some(2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn completions(constraints: Constraints) -> Count {
+        let n = constraints.n();
+        Count { constraints: Some(constraints), ..Count::new(n) }
+    }
+
+    /// Counts only the solutions whose queens on even squares stand in exactly these rows: bit r
+    /// for row r. Over all row sets, these counts add up to the whole.
+    pub fn row_set(mut self, rows: u32) -> Self {
+        self.row_set = Some(rows);
+        self
+    }
+
+    /// The default is the checkpoint's engine, or else the faster kind for the problem.
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.engine = Some(engine);
+        self
+    }
+
+    /// Uses [`Engine::Backtrack`], with tasks that fix this many rows, from 1 to 8.
+    pub fn prefix_rows(mut self, rows: usize) -> Self {
+        self.prefix_rows = Some(rows);
+        self
+    }
+
+    /// The default is [`Simd::best`].
+    pub fn simd(mut self, simd: Simd) -> Self {
+        self.simd = Some(simd);
+        self
+    }
+
+    /// The size of the count's own thread pool. The default is [`available_threads`].
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// The memory budget. The default is four fifths of what the process may use.
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// Counts only this part. See [`Merge`](crate::Merge) for adding the parts up.
+    pub fn shard(mut self, shard: Shard) -> Self {
+        self.shard = Some(shard);
+        self
+    }
+
+    /// Saves finished units to this file every few seconds, and goes on from it if it exists.
+    /// Replaces any [`autosave`](Self::autosave).
+    pub fn checkpoint(mut self, path: impl Into<PathBuf>) -> Self {
+        self.saving = Saving::Always(path.into());
+        self
+    }
+
+    /// Starts saving to this file once the run has lasted `after`, and makes its directory then.
+    /// It never goes on from the file. Replaces any [`checkpoint`](Self::checkpoint).
+    pub fn autosave(mut self, path: impl Into<PathBuf>, after: Duration) -> Self {
+        self.saving = Saving::After(after, path.into());
+        self
+    }
+
+    /// Also counts up to rotation and reflection, into [`Tally::unique`].
+    pub fn unique(mut self, unique: bool) -> Self {
+        self.unique = unique;
+        self
+    }
+
+    /// Also counts with a second engine, into [`Tally::cross_check`]. That count is not saved.
+    pub fn cross_check(mut self, cross_check: bool) -> Self {
+        self.cross_check = cross_check;
+        self
+    }
+
+    /// Lets `stop` end the run early. That is no error: the outcome holds the finished units.
+    ///
+    /// ```
+    /// use nq_par::{Count, Event, Stop};
+    ///
+    /// let stop = Stop::new();
+    /// let outcome = Count::new(22).stop(&stop).run_with(|event| {
+    ///     if let Event::Progress(progress) = event {
+    ///         println!("{:.1}%", 100.0 * progress.fraction);
+    ///         stop.request();
+    ///     }
+    /// })?;
+    /// assert_eq!(outcome.count(), None);
+    /// # Ok::<(), nq_par::Error>(())
+    /// ```
+    pub fn stop(mut self, stop: &Stop) -> Self {
+        self.stop = stop.clone();
+        self
+    }
+
+    /// Counts in silence.
+    pub fn run(&self) -> Result<Outcome, Error> {
+        self.run_with(|_| {})
+    }
+
+    /// Counts, and tells `observe` what happens. It is called on this thread, which also saves the
+    /// checkpoint, so it should return promptly.
+    pub fn run_with(&self, mut observe: impl FnMut(Event<'_>)) -> Result<Outcome, Error> {
+        execute::run(self, &mut observe)
+    }
+
+    pub(super) fn setup(&self) -> Result<Setup, Error> {
+        let job = self.job()?;
+        if self.unique {
+            job.allow_unique()?;
+        }
+        self.check_combinations()?;
+        if let Some(rows) = self.prefix_rows.filter(|rows| !(1..=MAX_PREFIX_ROWS).contains(rows)) {
+            return Err(Error::PrefixRowsOutOfRange(rows));
+        }
+        let simd = self.simd.unwrap_or_else(Simd::best);
+        if !simd.is_available() {
+            return Err(Error::SimdUnavailable(simd));
+        }
+        Ok(Setup {
+            job,
+            engine: self.engine.or(self.prefix_rows.map(|_| Engine::Backtrack)),
+            simd,
+            threads: check_threads(self.threads.unwrap_or_else(available_threads))?,
+            memory: self.memory.unwrap_or_else(memory::default_budget),
+        })
+    }
+
+    fn job(&self) -> Result<Job, Error> {
+        if self.n > MAX_N {
+            return Err(Error::BoardTooLarge(self.n));
+        }
+        let board = match &self.constraints {
+            None => Problem::whole(self.n),
+            Some(given) => {
+                Problem::with_open(given.open_rows().iter().map(|&r| r as u32).collect())
+            }
+        };
+        Job::new(board, self.row_set)
+    }
+
+    fn check_combinations(&self) -> Result<(), Error> {
+        let has_vectors = self.simd.is_some_and(|simd| simd != Simd::Portable);
+        let clash = if self.shard.is_some() && self.unique {
+            "a unique count needs the total, which comes from merging, not from one shard"
+        } else if self.shard.is_some() && self.cross_check {
+            "a cross-check cannot compare one shard, since each engine has its own"
+        } else if self.prefix_rows.is_some() && self.engine.is_some_and(|e| e != Engine::Backtrack)
+        {
+            "prefix rows belong to the backtrack engine, and another engine was asked for"
+        } else if has_vectors && self.engine == Some(Engine::Reference) {
+            "the reference engine uses no vector instructions, and some were asked for"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Incompatible(clash))
+    }
+}

@@ -1,0 +1,88 @@
+//! What a job tells its caller while it runs. The library itself never prints.
+
+use std::path::Path;
+use std::time::Duration;
+
+use crate::error::Error;
+
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(Event<'_>);
+
+/// Something that happened during a count, a merge or a verification.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A stage of the work has begun.
+    Began(Stage),
+    /// How far the stage is: about ten times a second, and at its end.
+    Progress(Progress),
+    /// The checkpoint holds some of the units already.
+    #[non_exhaustive]
+    Resumed {
+        /// The checkpoint.
+        path: &'a Path,
+        /// The units that need no counting.
+        units_done: usize,
+        /// All units of the job, or of its shard.
+        units_total: usize,
+    },
+    /// A checkpoint has torn or damaged lines. They are ignored, so their units count as missing.
+    #[non_exhaustive]
+    Damaged {
+        /// The checkpoint.
+        path: &'a Path,
+        /// How many lines.
+        lines: u64,
+        /// The first of them, from 1.
+        first_line: u64,
+    },
+    /// The file system has no locks, so nothing keeps a second process off this checkpoint.
+    #[non_exhaustive]
+    Unlocked {
+        /// The checkpoint.
+        path: &'a Path,
+    },
+    /// The run has lasted long enough for its [`autosave`](crate::Count::autosave) to begin.
+    #[non_exhaustive]
+    Autosaving {
+        /// The checkpoint.
+        path: &'a Path,
+    },
+    /// A save failed. The count goes on, and saving is tried again every few seconds.
+    SaveFailed(&'a Error),
+    /// After a failure, all finished work is saved again.
+    SaveRecovered,
+}
+
+/// A stage of the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// The count itself.
+    Count,
+    /// The count by a second engine.
+    CrossCheck,
+    /// The search for symmetric solutions. It reports no progress.
+    Symmetric,
+    /// The second count of recorded units.
+    Verify,
+}
+
+/// How far a stage is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Which stage.
+    pub stage: Stage,
+    /// The finished units, those of a checkpoint included.
+    pub units_done: usize,
+    /// All units of the stage.
+    pub units_total: usize,
+    /// From 0 to 1. Units differ in cost, and this weighs them by it.
+    pub fraction: f64,
+    /// The time since the stage began.
+    pub elapsed: Duration,
+    /// The time left, at this run's own pace. `None` until there is a pace to go by.
+    pub remaining: Option<Duration>,
+    /// The least time that can be left, given how long the units in flight have taken so far.
+    pub remaining_at_least: Duration,
+}
