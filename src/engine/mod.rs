@@ -8,6 +8,7 @@ mod choice;
 mod problem;
 mod recount;
 pub(crate) mod reference;
+pub(crate) mod split;
 
 use std::time::Duration;
 

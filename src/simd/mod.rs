@@ -3,6 +3,8 @@
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod lanes;
 
+pub(crate) mod lines;
+
 use std::fmt;
 
 /// A set of vector instructions. It changes the speed of a count, never its result.

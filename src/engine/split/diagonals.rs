@@ -1,0 +1,89 @@
+//! The diagonals that a placement uses, as one word, numbered from the patterns' sub-board.
+//!
+//! Positions are in board rows and columns from the first square of the patterns' shape. Patterns
+//! then stand at even positions, and queries, half a step up and to the left, at odd ones.
+
+use super::list::{MAX_QUEENS, Placement, Shape};
+
+/// Stands for every diagonal that misses the patterns' sub-board. No pattern uses it.
+pub(super) const OUTSIDE: u8 = 31;
+
+/// The falling and the rising diagonal through a square.
+fn through(row: i32, column: i32) -> [u8; 2] {
+    let numbered = |number: i32, first: i32| match number {
+        0..31 => (first + number) as u8,
+        _ => OUTSIDE,
+    };
+    [numbered((column - row) / 2 + 15, 0), numbered((column + row) / 2, 32)]
+}
+
+/// The diagonals of each square that the queens of some placements can take.
+pub(super) struct Diagonals {
+    queens: usize,
+    of_square: [[[u8; 2]; 16]; MAX_QUEENS],
+    /// For each byte of a placement, that is for two queens.
+    of_pair: Vec<[u64; 256]>,
+}
+
+impl Diagonals {
+    pub fn of_patterns(shape: &Shape) -> Diagonals {
+        Diagonals::new(shape.rows().iter().map(|row| 2 * i32::from(row.offset)), 0)
+    }
+
+    /// `rows` has the position of each queen's row.
+    pub fn of_queries(rows: &[i8]) -> Diagonals {
+        Diagonals::new(rows.iter().map(|&row| i32::from(row)), -1)
+    }
+
+    fn new(rows: impl ExactSizeIterator<Item = i32>, first_column: i32) -> Diagonals {
+        let queens = rows.len();
+        let mut of_square = [[[OUTSIDE; 2]; 16]; MAX_QUEENS];
+        for (squares, row) in of_square.iter_mut().zip(rows) {
+            *squares = std::array::from_fn(|column| through(row, first_column + 2 * column as i32));
+        }
+        let mut diagonals = Diagonals { queens, of_square, of_pair: Vec::new() };
+        diagonals.of_pair = vec![[0; 256]; queens.div_ceil(2).max(1)];
+        for pair in 0..diagonals.of_pair.len() {
+            let first: [u64; 16] = std::array::from_fn(|column| diagonals.mask(2 * pair, column));
+            for column in 0..16 {
+                let second = diagonals.mask(2 * pair + 1, column);
+                diagonals.of_pair[pair][16 * column..][..16]
+                    .copy_from_slice(&first.map(|first| first | second));
+            }
+        }
+        diagonals
+    }
+
+    pub fn queens(&self) -> usize {
+        self.queens
+    }
+
+    /// How many bytes of a placement hold columns; at least one.
+    pub fn pairs(&self) -> usize {
+        self.of_pair.len()
+    }
+
+    #[inline(always)]
+    pub fn numbers(&self, queen: usize, column: usize) -> [usize; 2] {
+        self.of_square[queen][column].map(|number| usize::from(number % 64))
+    }
+
+    #[inline(always)]
+    pub fn mask(&self, queen: usize, column: usize) -> u64 {
+        let [falling, rising] = self.numbers(queen, column);
+        (1 << falling | 1 << rising) & !(1 << OUTSIDE)
+    }
+
+    /// Writes the diagonals of each placement.
+    pub fn of_each(&self, placements: &[Placement], masks: &mut [u64]) {
+        fn fill<const PAIRS: usize>(of_pair: &[[u64; 256]], placements: &[u64], masks: &mut [u64]) {
+            let of_pair = &of_pair[..PAIRS];
+            for (mask, placement) in masks.iter_mut().zip(placements) {
+                let bytes = placement.to_le_bytes();
+                *mask = (0..PAIRS).fold(0, |mask, i| mask | of_pair[i][usize::from(bytes[i])]);
+            }
+        }
+        let by_pairs = [fill::<1>, fill::<2>, fill::<3>, fill::<4>, fill::<5>, fill::<6>];
+        by_pairs[self.pairs() - 1](&self.of_pair, placements, masks);
+    }
+}

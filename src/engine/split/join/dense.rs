@@ -1,0 +1,174 @@
+//! Counts hits without looking at them, where they are many.
+//!
+//! ```text
+//! for each strip of 32 query labels:
+//!     for each label X:  counts[X] = sum over its queries of popcount(hits), byte by byte
+//!     transpose counts, so that a line holds one byte lane for all 32 labels
+//!     for each byte lane:  cells[strip, the lane's label Y] += that line
+//! ```
+//!
+//! Bytes saturate. A strip in which one does is counted again hit by hit.
+
+use bytemuck::cast;
+
+use super::sparse;
+use super::table::Table;
+use crate::engine::split::cells::{CARRY, Cells, STRIP};
+use crate::engine::split::list::{LABEL_SHIFT, Placement, label};
+use crate::engine::split::patterns::Block;
+use crate::simd::lines::{Backend, Line};
+
+type Counts = [Line; STRIP];
+
+// One fold adds at most 64 bytes to a cell.
+const _: () = assert!(64 * 255 < CARRY);
+
+#[derive(Default)]
+pub(super) struct Buffers([Counts; 2]);
+
+pub(super) fn tally<B: Backend, const PAIRS: usize, const WIDTH: usize>(
+    table: Table<B, PAIRS, WIDTH>,
+    blocks: &[Block; WIDTH],
+    mut queries: &[Placement],
+    cells: &mut Cells,
+    Buffers(counts): &mut Buffers,
+    fallback: &mut sparse::Buffers,
+) {
+    while let Some(&first) = queries.first() {
+        let strip = label(first) / STRIP;
+        let (used, saturated) = count_strip(table, queries, strip, counts);
+        if saturated {
+            sparse::tally(table, blocks, &queries[..used], cells, fallback);
+        } else {
+            for (block, counts) in blocks.iter().zip(counts.iter_mut()) {
+                if fold(table.backend, counts, block, cells.strip_mut(strip)) {
+                    cells.carry(strip..strip + 1);
+                }
+            }
+        }
+        queries = &queries[used..];
+    }
+}
+
+/// Returns how many of the queries belong to the strip, and whether a byte saturated.
+fn count_strip<B: Backend, const PAIRS: usize, const WIDTH: usize>(
+    table: Table<B, PAIRS, WIDTH>,
+    queries: &[Placement],
+    strip: usize,
+    counts: &mut [Counts; 2],
+) -> (usize, bool) {
+    let b = table.backend;
+    b.enable(
+        #[inline(always)]
+        move || {
+            let mut rest = queries;
+            let mut peak = b.splat(0);
+            for x in 0..STRIP {
+                let next_label = ((strip * STRIP + x + 1) as u64) << LABEL_SHIFT;
+                let mut sums = [b.splat(0); WIDTH];
+                if !B::NATIVE_POPCOUNT {
+                    sums = count_by_fours(table, &mut rest, next_label);
+                }
+                while let [query, tail @ ..] = rest
+                    && *query < next_label
+                {
+                    let hits = table.hits(*query);
+                    for w in 0..WIDTH {
+                        sums[w] = b.add_bytes(sums[w], b.popcount_bytes(hits[w]));
+                    }
+                    rest = tail;
+                }
+                for w in 0..WIDTH {
+                    peak = b.max_bytes(peak, sums[w]);
+                    counts[w][x] = b.store(sums[w]);
+                }
+            }
+            let peak: [u8; 64] = cast(b.store(peak));
+            (queries.len() - rest.len(), peak.iter().fold(false, |any, &byte| any | (byte == 255)))
+        },
+    )
+}
+
+/// Takes the queries of a label four at a time through carry-save adders, which leave one line to
+/// count in place of four.
+#[inline(always)]
+fn count_by_fours<B: Backend, const PAIRS: usize, const WIDTH: usize>(
+    table: Table<B, PAIRS, WIDTH>,
+    rest: &mut &[Placement],
+    next_label: Placement,
+) -> [B::V; WIDTH] {
+    let b = table.backend;
+    let [mut ones, mut twos, mut sums] = [[b.splat(0); WIDTH]; 3];
+    if rest.get(7).is_none_or(|&eighth| eighth >= next_label) {
+        return sums;
+    }
+    while let Some((four, tail)) = rest.split_first_chunk::<4>()
+        && four[3] < next_label
+    {
+        let mut carries = [[b.splat(0); WIDTH]; 2];
+        for half in 0..2 {
+            let (first, second) = (table.hits(four[2 * half]), table.hits(four[2 * half + 1]));
+            for w in 0..WIDTH {
+                [ones[w], carries[half][w]] = b.add_bits(first[w], second[w], ones[w]);
+            }
+        }
+        for w in 0..WIDTH {
+            let fours;
+            [twos[w], fours] = b.add_bits(carries[0][w], carries[1][w], twos[w]);
+            sums[w] = b.add_bytes(sums[w], b.popcount_bytes(fours));
+        }
+        *rest = tail;
+    }
+    for w in 0..WIDTH {
+        sums[w] = b.add_bytes(b.add_bytes(sums[w], sums[w]), b.popcount_bytes(twos[w]));
+        sums[w] = b.add_bytes(b.add_bytes(sums[w], sums[w]), b.popcount_bytes(ones[w]));
+    }
+    sums
+}
+
+/// Adds each byte lane to the cells of its label. Returns whether a cell needs a carry.
+fn fold<B: Backend>(b: B, counts: &mut Counts, block: &Block, cells: &mut [Line]) -> bool {
+    b.enable(
+        #[inline(always)]
+        move || {
+            for eight in counts.as_chunks_mut::<8>().0 {
+                transpose_in_quarters(b, eight);
+            }
+            let mut seen = b.splat(0);
+            for half in 0..8 {
+                let mut quarters = [b.splat(0); 4];
+                for (i, quarter) in quarters.iter_mut().enumerate() {
+                    *quarter = b.load(&counts[8 * i + half]);
+                }
+                for (quarter, both) in b.transpose_quarters(quarters).into_iter().enumerate() {
+                    for (high, lane) in b.split_halves(both).into_iter().enumerate() {
+                        let byte = 16 * quarter + 2 * half + high;
+                        let line = &mut cells[usize::from(block.labels[8 * byte])];
+                        let sum = b.add_halves(b.load(line), lane);
+                        *line = b.store(sum);
+                        seen = b.or(seen, sum);
+                    }
+                }
+            }
+            b.any(b.and(seen, b.splat(cast([CARRY; 4]))))
+        },
+    )
+}
+
+/// Transposes the 8 x 8 halves that eight lines have in each quarter.
+#[inline(always)]
+fn transpose_in_quarters<B: Backend>(b: B, lines: &mut [Line; 8]) {
+    let mut rows = [b.splat(0); 8];
+    for i in 0..8 {
+        rows[i] = b.load(&lines[i]);
+    }
+    for _ in 0..3 {
+        let before = rows;
+        for i in 0..4 {
+            [rows[2 * i], rows[2 * i + 1]] = b.interleave_halves(before[i], before[i + 4]);
+        }
+    }
+    for i in 0..8 {
+        lines[i] = b.store(rows[i]);
+    }
+}

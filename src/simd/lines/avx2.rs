@@ -1,0 +1,170 @@
+//! A line in two AVX2 registers.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::{Backend, Line};
+use crate::simd::Simd;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        Simd::Avx2.is_available().then_some(Avx2(()))
+    }
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn with_avx2<R>(hot_loop: impl FnOnce() -> R) -> R {
+    hot_loop()
+}
+
+/// Runs intrinsics that touch no memory.
+macro_rules! registers {
+    ($($code:tt)*) => {
+        // SAFETY: these need only AVX2, which `detect` found before it made `self`.
+        unsafe { $($code)* }
+    };
+}
+
+/// Applies an intrinsic to both registers of its operands.
+macro_rules! both {
+    ($intrinsic:expr, $($v:expr),+) => {
+        registers!([$intrinsic($($v[0]),+), $intrinsic($($v[1]),+)])
+    };
+}
+
+/// For each choice of four words, the 32-bit indices that bring them to the front.
+static GATHER_KEPT: [[u32; 8]; 16] = {
+    let mut orders = [[0; 8]; 16];
+    let mut choice = 0;
+    while choice < 16 {
+        let (mut rest, mut at) = (choice as u32, 0);
+        while rest != 0 {
+            orders[choice][at] = 2 * rest.trailing_zeros();
+            orders[choice][at + 1] = 2 * rest.trailing_zeros() + 1;
+            (rest, at) = (rest & (rest - 1), at + 2);
+        }
+        choice += 1;
+    }
+    orders
+};
+
+type Pair = [__m256i; 2];
+
+impl Backend for Avx2 {
+    type V = Pair;
+
+    const TWO_LINES: bool = false;
+    const NATIVE_POPCOUNT: bool = false;
+
+    #[inline(always)]
+    fn enable<R>(self, hot_loop: impl FnOnce() -> R) -> R {
+        // SAFETY: `detect` found these features before it made `self`.
+        unsafe { with_avx2(hot_loop) }
+    }
+
+    #[inline(always)]
+    fn load(self, line: &Line) -> Pair {
+        // SAFETY: both types are 64 bytes in which every pattern is valid.
+        unsafe { transmute(*line) }
+    }
+
+    #[inline(always)]
+    fn store(self, v: Pair) -> Line {
+        // SAFETY: both types are 64 bytes in which every pattern is valid.
+        unsafe { transmute(v) }
+    }
+
+    #[inline(always)]
+    fn and(self, a: Pair, b: Pair) -> Pair {
+        both!(_mm256_and_si256, a, b)
+    }
+
+    #[inline(always)]
+    fn or(self, a: Pair, b: Pair) -> Pair {
+        both!(_mm256_or_si256, a, b)
+    }
+
+    #[inline(always)]
+    fn xor(self, a: Pair, b: Pair) -> Pair {
+        both!(_mm256_xor_si256, a, b)
+    }
+
+    #[inline(always)]
+    fn popcount_bytes(self, v: Pair) -> Pair {
+        let of_nibble = [registers!(_mm256_broadcastsi128_si256(_mm_setr_epi8(
+            0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4
+        ))); 2];
+        let nibble = self.splat(0x0f0f_0f0f_0f0f_0f0f);
+        let (low, high) = (self.and(v, nibble), self.and(both!(_mm256_srli_epi16::<4>, v), nibble));
+        let low = both!(_mm256_shuffle_epi8, of_nibble, low);
+        let high = both!(_mm256_shuffle_epi8, of_nibble, high);
+        both!(_mm256_add_epi8, low, high)
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, a: Pair, b: Pair) -> Pair {
+        both!(_mm256_adds_epu8, a, b)
+    }
+
+    #[inline(always)]
+    fn max_bytes(self, a: Pair, b: Pair) -> Pair {
+        both!(_mm256_max_epu8, a, b)
+    }
+
+    #[inline(always)]
+    fn add_halves(self, a: Pair, b: Pair) -> Pair {
+        both!(_mm256_add_epi16, a, b)
+    }
+
+    #[inline(always)]
+    fn split_halves(self, v: Pair) -> [Pair; 2] {
+        [self.and(v, self.splat(0x00ff_00ff_00ff_00ff)), both!(_mm256_srli_epi16::<8>, v)]
+    }
+
+    #[inline(always)]
+    fn interleave_halves(self, a: Pair, b: Pair) -> [Pair; 2] {
+        [both!(_mm256_unpacklo_epi16, a, b), both!(_mm256_unpackhi_epi16, a, b)]
+    }
+
+    #[inline(always)]
+    fn transpose_quarters(self, [a, b, c, d]: [Pair; 4]) -> [Pair; 4] {
+        const LOW: i32 = 0x20;
+        const HIGH: i32 = 0x31;
+        [
+            both!(_mm256_permute2x128_si256::<LOW>, [a[0], c[0]], [b[0], d[0]]),
+            both!(_mm256_permute2x128_si256::<HIGH>, [a[0], c[0]], [b[0], d[0]]),
+            both!(_mm256_permute2x128_si256::<LOW>, [a[1], c[1]], [b[1], d[1]]),
+            both!(_mm256_permute2x128_si256::<HIGH>, [a[1], c[1]], [b[1], d[1]]),
+        ]
+    }
+
+    #[inline(always)]
+    fn nonzero_words(self, v: Pair) -> u8 {
+        let zero = self.splat(0);
+        let is_zero = both!(_mm256_cmpeq_epi64, v, zero);
+        let is_zero = both!(_mm256_castsi256_pd, is_zero);
+        let [low, high] = both!(_mm256_movemask_pd, is_zero);
+        !(low | high << 4) as u8
+    }
+
+    #[inline(always)]
+    fn any(self, v: Pair) -> bool {
+        registers! {
+            let either = _mm256_or_si256(v[0], v[1]);
+            _mm256_testz_si256(either, either) == 0
+        }
+    }
+
+    #[inline(always)]
+    fn compress_words(self, line: &Line, keep: u8, out: &mut [u64; 8]) {
+        let (low, high) = (usize::from(keep & 15), usize::from(keep >> 4));
+        let order = self.load(&bytemuck::cast([GATHER_KEPT[low], GATHER_KEPT[high]]));
+        let words = self.load(line);
+        let Line(kept) = self.store(both!(_mm256_permutevar8x32_epi32, words, order));
+        out[..4].copy_from_slice(&kept[..4]);
+        out[low.count_ones() as usize..][..4].copy_from_slice(&kept[4..]);
+    }
+}

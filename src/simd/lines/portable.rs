@@ -1,0 +1,135 @@
+//! A line in plain integers, for any CPU.
+//!
+//! Each operation is a short loop over a quarter of the line, which the compiler turns into
+//! whatever 128-bit instructions the target always has.
+
+use std::array::from_fn;
+
+use bytemuck::{Pod, cast};
+
+use super::{Backend, Line};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+type Quarters = [[u64; 2]; 4];
+
+/// Combines two lines lane by lane, with `LANES` lanes of type `T` to a quarter.
+#[inline(always)]
+fn lanewise<T: Pod, const LANES: usize>(
+    a: Quarters,
+    b: Quarters,
+    op: impl Fn(T, T) -> T,
+) -> Quarters
+where
+    [T; LANES]: Pod,
+{
+    let mut out = a;
+    for quarter in 0..4 {
+        let (mut a, b): ([T; LANES], [T; LANES]) = (cast(a[quarter]), cast(b[quarter]));
+        for lane in 0..LANES {
+            a[lane] = op(a[lane], b[lane]);
+        }
+        out[quarter] = cast(a);
+    }
+    out
+}
+
+impl Backend for Portable {
+    type V = Quarters;
+
+    const TWO_LINES: bool = false;
+    const NATIVE_POPCOUNT: bool = false;
+
+    #[inline(never)]
+    fn enable<R>(self, hot_loop: impl FnOnce() -> R) -> R {
+        hot_loop()
+    }
+
+    #[inline(always)]
+    fn load(self, line: &Line) -> Quarters {
+        cast(*line)
+    }
+
+    #[inline(always)]
+    fn store(self, v: Quarters) -> Line {
+        cast(v)
+    }
+
+    #[inline(always)]
+    fn and(self, a: Quarters, b: Quarters) -> Quarters {
+        lanewise::<u64, 2>(a, b, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn or(self, a: Quarters, b: Quarters) -> Quarters {
+        lanewise::<u64, 2>(a, b, |a, b| a | b)
+    }
+
+    #[inline(always)]
+    fn xor(self, a: Quarters, b: Quarters) -> Quarters {
+        lanewise::<u64, 2>(a, b, |a, b| a ^ b)
+    }
+
+    #[inline(always)]
+    fn popcount_bytes(self, v: Quarters) -> Quarters {
+        lanewise::<u64, 2>(v, v, |bits, _| {
+            let twos = bits - (bits >> 1 & 0x5555_5555_5555_5555);
+            let fours = (twos & 0x3333_3333_3333_3333) + (twos >> 2 & 0x3333_3333_3333_3333);
+            (fours + (fours >> 4)) & 0x0f0f_0f0f_0f0f_0f0f
+        })
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, a: Quarters, b: Quarters) -> Quarters {
+        lanewise::<u8, 16>(a, b, u8::saturating_add)
+    }
+
+    #[inline(always)]
+    fn max_bytes(self, a: Quarters, b: Quarters) -> Quarters {
+        lanewise::<u8, 16>(a, b, u8::max)
+    }
+
+    #[inline(always)]
+    fn add_halves(self, a: Quarters, b: Quarters) -> Quarters {
+        lanewise::<u16, 8>(a, b, u16::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn split_halves(self, v: Quarters) -> [Quarters; 2] {
+        [lanewise::<u16, 8>(v, v, |v, _| v & 255), lanewise::<u16, 8>(v, v, |v, _| v >> 8)]
+    }
+
+    #[inline(always)]
+    fn interleave_halves(self, a: Quarters, b: Quarters) -> [Quarters; 2] {
+        let (a, b): ([[u16; 8]; 4], [[u16; 8]; 4]) = (cast(a), cast(b));
+        let from = |first: usize| -> [[[u16; 2]; 4]; 4] {
+            from_fn(|quarter| from_fn(|i| [a[quarter][first + i], b[quarter][first + i]]))
+        };
+        [cast(from(0)), cast(from(4))]
+    }
+
+    #[inline(always)]
+    fn transpose_quarters(self, [a, b, c, d]: [Quarters; 4]) -> [Quarters; 4] {
+        from_fn(|i| [a[i], b[i], c[i], d[i]])
+    }
+
+    #[inline(always)]
+    fn nonzero_words(self, v: Quarters) -> u8 {
+        v.as_flattened().iter().rev().fold(0, |bits, &word| bits << 1 | u8::from(word != 0))
+    }
+
+    #[inline(always)]
+    fn any(self, v: Quarters) -> bool {
+        v.as_flattened().iter().fold(0, |all, word| all | word) != 0
+    }
+
+    #[inline(always)]
+    fn compress_words(self, line: &Line, keep: u8, out: &mut [u64; 8]) {
+        let mut kept = 0;
+        for (i, &word) in line.0.iter().enumerate() {
+            out[kept] = word;
+            kept += usize::from(keep >> i & 1);
+        }
+    }
+}
