@@ -1,0 +1,187 @@
+#!/usr/bin/env python3
+"""Draws the two charts from the measurements in results/. It needs matplotlib.
+
+time.svg      from compare.json, table.json and sampled.json
+threads.svg   from sweep.json and simulation.json
+
+Any of the files may be missing. Measured points are filled and joined by solid lines. Extrapolated
+and simulated ones are hollow and joined by dashes.
+"""
+
+import argparse
+import json
+import sys
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MultipleLocator, NullLocator
+
+from measuring import RESULTS, Json
+
+DEFAULT_ENGINE = "nq-par"
+
+# Smaller boards show little but the time that a process takes to start.
+SMALLEST_N = 15
+
+# The palette of Okabe and Ito, whose colours stay apart for colour-blind readers.
+COLOURS = ["#0072B2", "#56B4E9", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000"]
+MARKERS = "os^DvPX"
+
+MEASURED: dict[str, Any] = {"linestyle": "-", "markersize": 5}
+PREDICTED: dict[str, Any] = {"linestyle": "--", "markersize": 6, "markerfacecolor": "white"}
+
+DURATIONS = {
+    "1 ms": 0.001,
+    "10 ms": 0.01,
+    "0.1 s": 0.1,
+    "1 s": 1,
+    "10 s": 10,
+    "1 min": 60,
+    "10 min": 600,
+    "1 hour": 3600,
+    "1 day": 86_400,
+    "1 month": 2_629_800,
+    "1 year": 31_557_600,
+    "10 years": 315_576_000,
+    "100 years": 3_155_760_000,
+    "1,000 years": 31_557_600_000,
+}
+
+
+def load(directory: Path, name: str) -> Json:
+    path = directory / name
+    document: Json = json.loads(path.read_text("utf-8")) if path.exists() else {"rows": []}
+    return document
+
+
+def new_chart(title: str, x_label: str, y_label: str) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(8, 4.8), layout="constrained", facecolor="white")
+    axes = figure.add_subplot()
+    axes.set_title(title, loc="left", fontsize=11)
+    axes.set(xlabel=x_label, ylabel=y_label)
+    axes.grid(color="#e4e4e4")
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def measured_times(compare: Json, table: Json) -> dict[str, dict[int, float]]:
+    """CPU seconds by program and n, ours first. The table fills in where nothing was paired."""
+    times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for row in compare["rows"]:
+        times[row["baseline"]][row["n"]].append(row["baseline_cpu_seconds"])
+        times[row["counter"]][row["n"]].append(row["cpu_seconds"])
+    for row in table["rows"]:
+        times[DEFAULT_ENGINE].setdefault(row["n"], [row["cpu_seconds"]])
+    names = sorted(times, key=lambda name: (not name.startswith(DEFAULT_ENGINE), name.lower()))
+    return {
+        name: {n: median(times[name][n]) for n in sorted(times[name]) if n >= SMALLEST_N}
+        for name in names
+    }
+
+
+def draw_extrapolation(
+    axes: Axes, measured: dict[int, float], samples: list[Json], style: dict[str, Any]
+) -> None:
+    """Goes on from the last measured point, with bars of one standard error."""
+    last = max(measured, default=0)
+    rows = sorted((row for row in samples if row["n"] > last), key=lambda row: row["n"])
+    sizes, seconds = [row["n"] for row in rows], [row["core_seconds"] for row in rows]
+    if rows and measured:
+        axes.plot([last, sizes[0]], [measured[last], seconds[0]], "--", color=style["color"])
+    errors = [row["core_seconds_error"] for row in rows]
+    axes.errorbar(sizes, seconds, errors, capsize=4, **style, **PREDICTED)
+
+
+def time_chart(compare: Json, table: Json, sampled: Json) -> Figure | None:
+    series = measured_times(compare, table)
+    if not any(series.values()):
+        return None
+    cpu = (compare if compare["rows"] else table)["machine"]["cpu"]
+    figure, axes = new_chart(f"Time to count every solution: {cpu}", "n", "CPU time, one core")
+    for index, (name, times) in enumerate(series.items()):
+        style: dict[str, Any] = {
+            "color": COLOURS[index % len(COLOURS)],
+            "marker": MARKERS[index % len(MARKERS)],
+        }
+        axes.plot(list(times), list(times.values()), label=name, zorder=3, **style, **MEASURED)
+        samples = [row for row in sampled["rows"] if row["counter"] == name]
+        draw_extrapolation(axes, times, samples, style)
+
+    axes.plot([], [], "o", color="grey", label="measured", markersize=5)
+    if sampled["rows"]:
+        label = "extrapolated from a sample"
+        axes.plot([], [], marker="o", color="grey", label=label, **PREDICTED)
+    axes.set_yscale("log")
+    low, high = axes.get_ylim()
+    ticks = {label: seconds for label, seconds in DURATIONS.items() if low <= seconds <= high}
+    axes.set_yticks(list(ticks.values()), list(ticks))
+    axes.yaxis.set_minor_locator(NullLocator())
+    axes.xaxis.set_major_locator(MultipleLocator(1))
+    axes.legend(loc="lower right", frameon=False)
+    return figure
+
+
+def speed_ups(rows: list[Json]) -> tuple[list[int], list[float]]:
+    return [row["threads"] for row in rows], [row["speed_up"] for row in rows]
+
+
+def threads_chart(sweep: Json, simulation: Json) -> Figure | None:
+    rows = sweep["rows"] + simulation["rows"]
+    if not rows:
+        return None
+    cpu = (sweep if sweep["rows"] else simulation)["machine"]["cpu"]
+    figure, axes = new_chart(f"Speed-up over one thread: {cpu}", "threads", "speed-up")
+    most = max(row["threads"] for row in rows)
+    axes.plot([1, most], [1, most], color="#b0b0b0", linewidth=1, label="perfect")
+    if simulation["rows"]:
+        label = f"simulated from unit times: n = {simulation['n']}, one core for each thread"
+        points = speed_ups(simulation["rows"])
+        axes.plot(*points, marker="o", color=COLOURS[2], label=label, **PREDICTED)
+    if sweep["rows"]:
+        label = f"measured: n = {sweep['n']}, on {sweep['machine']['cpus']} CPUs"
+        axes.plot(*speed_ups(sweep["rows"]), marker="o", color=COLOURS[0], label=label, **MEASURED)
+
+    ticks = [1 << power for power in range(most.bit_length())]
+    axes.set_xscale("log", base=2)
+    axes.set_yscale("log", base=2)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_ticks(ticks, [str(tick) for tick in ticks])
+        axis.set_minor_locator(NullLocator())
+    axes.legend(loc="upper left", frameon=False)
+    return figure
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    options.add_argument(
+        "directory", nargs="?", type=Path, default=RESULTS, help="default: results/"
+    )
+    directory = options.parse_args().directory
+
+    compare, table, sampled, sweep, simulation = (
+        load(directory, f"{name}.json")
+        for name in ("compare", "table", "sampled", "sweep", "simulation")
+    )
+    charts = {
+        "time.svg": time_chart(compare, table, sampled),
+        "threads.svg": threads_chart(sweep, simulation),
+    }
+    if not any(charts.values()):
+        sys.exit(f"{directory} holds no measurements; run table.py or sweep.py first")
+    # With a fixed salt and no date, the same figures give the same bytes.
+    mpl.rcParams["svg.hashsalt"] = "nq-par"
+    for name, figure in charts.items():
+        if figure:
+            figure.savefig(directory / name, metadata={"Date": None, "Creator": None})
+            print(directory / name)
+
+
+if __name__ == "__main__":
+    main()

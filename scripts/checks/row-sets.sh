@@ -1,0 +1,31 @@
+#!/bin/bash
+# Reproduces every line of data/row-sets.tsv on each x86-64 back end that this CPU has. The large
+# ones take too long for `cargo test`, and only they fill the narrow counters as a record run does.
+#
+# Needs `cargo build --release`.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+nq_par=target/release/nq-par
+wrong=0
+
+for simd in avx512 avx2 portable; do
+    if [[ $simd != portable ]] && ! refusal=$("$nq_par" --n 4 --simd "$simd" 2>&1); then
+        echo "$simd: NOT TESTED. $refusal"
+        continue
+    fi
+    lines=0 started=$SECONDS
+    while read -r n row_set expected _; do
+        count=$("$nq_par" --n "$n" --row-set "$row_set" --engine split --simd "$simd" \
+            --no-checkpoint --quiet)
+        if [[ $count != "$expected" ]]; then
+            echo "$simd: row set $row_set of n = $n gave $count, not $expected" >&2
+            wrong=1
+        fi
+        lines=$((lines + 1))
+    done < <(tail -n +2 data/row-sets.tsv)
+    ((lines > 0))
+    echo "$simd: $lines row sets in $((SECONDS - started)) s"
+done
+
+exit "$wrong"

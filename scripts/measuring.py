@@ -1,0 +1,160 @@
+"""What the measuring scripts share: timed runs, checked answers and the machine's description."""
+
+import argparse
+import csv
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+RESULTS = ROOT / "results"
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Run:
+    """A command that has ended well."""
+
+    output: str
+    seconds: float
+    cpu_seconds: float
+
+
+class Started:
+    """A command that is running, perhaps pinned to one core."""
+
+    def __init__(self, command: list[str], core: int | None = None) -> None:
+        self.command = command
+        # A file, since a full pipe would stall one command while another is waited for.
+        self.output = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
+        pinning = [] if core is None else ["taskset", "--cpu-list", str(core)]
+        self.started = time.perf_counter()
+        try:
+            self.process = subprocess.Popen(pinning + command, stdout=self.output)
+        except OSError as error:
+            sys.exit(f"cannot run {error.filename}: {error.strerror}")
+
+    def finish(self) -> Run:
+        _, status, usage = os.wait4(self.process.pid, 0)
+        seconds = time.perf_counter() - self.started
+        self.process.returncode = os.waitstatus_to_exitcode(status)
+        if self.process.returncode != 0:
+            sys.exit(f"{' '.join(self.command)} ended with status {self.process.returncode}")
+        with self.output:
+            self.output.seek(0)
+            return Run(self.output.read(), seconds, usage.ru_utime + usage.ru_stime)
+
+
+def run_for_json(nq_par: str, *arguments: object) -> tuple[Json, Run]:
+    """Runs nq-par, which exits 1 and so ends the script if a count fails its check."""
+    run = Started([nq_par, *map(str, arguments), "--quiet", "--format", "json"]).finish()
+    return json.loads(run.output), run
+
+
+def published_counts() -> dict[int, int]:
+    with (ROOT / "data" / "oeis.tsv").open(encoding="utf-8") as table:
+        rows = csv.DictReader(table, delimiter="\t")
+        return {int(row["n"]): int(row["value"]) for row in rows if row["sequence"] == "A000170"}
+
+
+def unit_seconds(checkpoint: Path) -> list[float]:
+    """How long each unit of a checkpoint took on its thread, in the plan's order."""
+    records = re.findall(r"^(\d+) \d+ (\d+) \w+$", checkpoint.read_text("utf-8"), re.MULTILINE)
+    milliseconds = {int(unit): int(taken) for unit, taken in records}
+    return [milliseconds[unit] / 1000 for unit in sorted(milliseconds)]
+
+
+def sizes(text: str) -> range:
+    """Reads `18`, or `16..19` with both ends included."""
+    match = re.fullmatch(r"(\d+)(?:\.\.(\d+))?", text)
+    if not match or int(match[1]) > int(match[2] or match[1]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a size like 18 or a range like 16..19")
+    return range(int(match[1]), int(match[2] or match[1]) + 1)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def available_cpus() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def describe_machine() -> Json:
+    """The hardware and the system. Nothing here names the host or its user."""
+    cpuinfo = Path("/proc/cpuinfo")
+    first_cpu = cpuinfo.read_text("utf-8").split("\n\n")[0] if cpuinfo.exists() else ""
+    fields = dict(re.findall(r"^(.+?)\s*: (.*)$", first_cpu, re.MULTILINE))
+    flags = fields.get("flags", fields.get("Features", "")).split()
+    return {
+        "cpu": fields.get("model name", platform.processor()),
+        "cpu_family": fields.get("cpu family"),
+        "cpu_model": fields.get("model", fields.get("CPU part")),
+        "cpu_mhz": fields.get("cpu MHz"),
+        "vector_flags": [flag for flag in flags if flag.startswith(("avx", "asimd"))],
+        "virtual": "hypervisor" in flags,
+        "cpus": available_cpus(),
+        "memory_bytes": os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"),
+        "system": f"{platform.system()} {platform.machine()}",
+    }
+
+
+def parser(description: str | None, output: str) -> argparse.ArgumentParser:
+    """The flags that every measuring script takes."""
+    flags = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    flags.add_argument(
+        "--nq-par",
+        metavar="PROGRAM",
+        default=str(ROOT / "target" / "release" / "nq-par"),
+        help="default: the one that `cargo build --release` makes",
+    )
+    flags.add_argument(
+        "--output",
+        metavar="FILE",
+        type=Path,
+        default=RESULTS / output,
+        help=f"default: results/{output}",
+    )
+    return flags
+
+
+class Report:
+    """A JSON file of measurements. It is written after each, so an interruption loses only one."""
+
+    def __init__(self, flags: argparse.Namespace, method: str, **fields: object) -> None:
+        self.path: Path = flags.output
+        self.rows: list[Json] = []
+        self.document = {
+            "method": method,
+            "program": Started([flags.nq_par, "--version"]).finish().output.strip(),
+            "date": datetime.now(timezone.utc).date().isoformat(),
+            "machine": describe_machine(),
+            **fields,
+            "rows": self.rows,
+        }
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+
+    def add(self, row: Json) -> None:
+        self.rows.append({key: significant(value) for key, value in row.items()})
+        self.path.write_text(json.dumps(self.document, indent=2) + "\n", "utf-8")
+
+
+def significant(value: object) -> object:
+    """Keeps four digits of a measurement, which is more than any of them repeats to."""
+    if isinstance(value, list):
+        return [significant(item) for item in value]
+    return float(f"{value:.4g}") if isinstance(value, float) else value
