@@ -12,14 +12,16 @@ mod tests;
 mod vector;
 
 use self::counter::BacktrackCounter;
+use self::scalar::Scalar;
+use self::search::{Pile, Sweeper};
 use self::tasks::Tasks;
 pub(crate) use self::tasks::{MAX_PREFIX_ROWS, TooManyTasks};
 use super::{Counter, Plan, Problem, recount};
 use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
 
-/// A thread holds one pile of nodes for each row, and none takes more than this.
-const BYTES_PER_PILE: usize = 9 << 10;
+/// A thread holds one pile of nodes for each row. The scalar search has the largest.
+const BYTES_PER_PILE: usize = size_of::<Pile<<Scalar as Sweeper>::Nodes>>();
 
 /// The plan `backtrack-1/ROWS`, whose units are the prefix tasks.
 pub(crate) struct BacktrackPlan {

@@ -15,6 +15,9 @@ pub(crate) const MAX_PREFIX_ROWS: usize = 8;
 /// The most tasks that a plan may have. They then take 128 MiB.
 pub(crate) const MAX_TASKS: usize = 1 << 23;
 
+/// Only one queen can stand in the middle column, so two rows settle the weight of a prefix.
+const WEIGHING_ROWS: usize = 2;
+
 /// The cost model looks at no more rows than this, so its product is at most 32^12 = 2^60.
 const MODELLED_ROWS: usize = 12;
 
@@ -113,6 +116,7 @@ fn modelled_size(node: Node, rows_below: &[u32]) -> u64 {
 }
 
 /// The ways to fill the first rows, one of each mirror pair.
+#[derive(Clone)]
 struct Prefixes {
     problem: Problem,
     rows: usize,
@@ -145,9 +149,12 @@ impl Prefixes {
 
     /// How many there are, or `None` as soon as they pass [`MAX_TASKS`].
     fn count_within_limit(&self) -> Option<usize> {
+        // Once the weight is settled, the last row's squares can be counted without a visit each.
+        let visited = if self.rows > WEIGHING_ROWS { self.rows - 1 } else { self.rows };
+        let last_row = self.problem.open()[visited..self.rows].first();
         let mut count = 0;
-        let outcome = self.for_each(|_, _| {
-            count += 1;
+        let outcome = Prefixes { rows: visited, ..self.clone() }.for_each(|_, node| {
+            count += last_row.map_or(1, |&open| node.safe(open, 0).count_ones() as usize);
             if count > MAX_TASKS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         outcome.is_continue().then_some(count)
@@ -164,8 +171,7 @@ impl Prefixes {
         node: Node,
         visit: &mut impl FnMut(Prefix, Node) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        // Only one queen can stand in the middle column, so two rows settle the weight.
-        if row <= 2 && self.weight(&prefix[..row]) == 0 {
+        if row <= WEIGHING_ROWS && self.weight(&prefix[..row]) == 0 {
             return ControlFlow::Continue(());
         }
         if row == self.rows {
