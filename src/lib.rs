@@ -22,8 +22,10 @@ mod checkpoint;
 mod engine;
 mod error;
 mod known;
+mod list;
 mod run;
 mod simd;
+mod solve;
 mod stop;
 mod symmetric;
 

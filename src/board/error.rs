@@ -57,7 +57,7 @@ pub enum Error {
     #[error("the search was stopped before it had an answer")]
     Stopped,
 
-    /// Reading, writing or starting threads failed.
+    /// The input could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),
 }

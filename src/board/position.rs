@@ -15,8 +15,8 @@ use super::{Error, Fault, MAX_SIZE, Square, check, within_limit};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Board {
-    n: usize,
-    queens: Vec<Square>,
+    pub(super) n: usize,
+    pub(super) queens: Vec<Square>,
 }
 
 impl Board {

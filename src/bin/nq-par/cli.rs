@@ -4,6 +4,7 @@ use std::env;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::boards::BoardCommand;
 use crate::counting::{CountArgs, EstimateArgs, MergeArgs, VerifyArgs};
 use crate::exit::Failure;
 use crate::manual::{CompletionsArgs, ManArgs};
@@ -43,6 +44,8 @@ pub enum Command {
     Merge(MergeArgs),
     /// Count the units of checkpoints again, in another way
     Verify(VerifyArgs),
+    #[command(flatten)]
+    Board(BoardCommand),
     /// Print the completion script for a shell
     Completions(CompletionsArgs),
     /// Print the man page

@@ -1,6 +1,7 @@
 //! The command line: parse, run one command, and turn its end into an exit status.
 
 mod args;
+mod boards;
 mod cli;
 mod counting;
 mod exit;
@@ -21,6 +22,7 @@ fn run() -> Exit {
         Command::Estimate(args) => args.run(),
         Command::Merge(args) => args.run(),
         Command::Verify(args) => args.run(),
+        Command::Board(command) => command.run(),
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),
     }

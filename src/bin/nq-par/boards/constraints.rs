@@ -1,0 +1,84 @@
+//! `--place` and `--board`, and the files that boards are read from.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use nq_par::board::{Constraints, Error, Square};
+
+use crate::exit::Failure;
+use crate::streams;
+
+#[derive(Args, Debug)]
+pub struct ConstraintArgs {
+    /// Keep queens on these squares, such as b4,d5; rank 1 is the bottom row
+    #[arg(long, value_name = "SQUARES")]
+    place: Vec<String>,
+
+    /// Start from the grid in this file, which gives n: Q is a queen, X is blocked, . is free
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+}
+
+impl ConstraintArgs {
+    /// Whether either flag was given.
+    pub fn any(&self) -> bool {
+        !self.place.is_empty() || self.board.is_some()
+    }
+
+    /// The puzzle that the flags and the size describe. Warns if the given queens rule out every
+    /// solution.
+    pub fn resolve(&self, size: Option<usize>) -> Result<Constraints, Failure> {
+        let constraints = match (&self.board, size) {
+            (Some(path), _) => {
+                Constraints::read(open(path)?, size).map_err(|error| unreadable(path, &error))?
+            }
+            (None, Some(n)) => Constraints::new(n)?,
+            (None, None) => {
+                return Err(Failure::new(
+                    "give the size of the board, as in --n 8, or --board FILE",
+                ));
+            }
+        };
+        let n = constraints.n();
+        let names = self.place.iter().flat_map(|list| list.split([',', ';', ' ', '\t', '\n']));
+        let queens = names.filter(|name| !name.is_empty()).map(|name| Square::parse(name, n));
+        let queens: Vec<Square> = queens.collect::<Result<_, _>>()?;
+        if queens.is_empty() && !self.place.is_empty() {
+            return Err(Failure::new("--place names no square; give some, such as b4,d5"));
+        }
+        let constraints = constraints.place(queens)?;
+
+        if let Some(attack) = constraints.attacking_pair() {
+            streams::warn(format_args!("{attack}, so there is no solution"));
+        }
+        let is_blocked = |queen: &&Square| constraints.blocked().binary_search(queen).is_ok();
+        if let Some(queen) = constraints.queens().iter().find(is_blocked) {
+            let name = queen.name(n);
+            streams::warn(format_args!(
+                "{name} is both given and blocked, so there is no solution"
+            ));
+        }
+        Ok(constraints)
+    }
+}
+
+/// A file, or standard input for `-`.
+pub(super) fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    let file = File::open(path).map_err(|error| unreadable(path, &error.into()))?;
+    Ok(Box::new(file))
+}
+
+pub(super) fn unreadable(path: &Path, error: &Error) -> Failure {
+    let name =
+        if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() };
+    match error {
+        Error::Io(error) => Failure::new(format_args!("cannot read {name}: {error}")),
+        Error::Unreadable { .. } => Failure::new(format_args!("{name}, {error}")),
+        _ => Failure::new(format_args!("{name}: {error}")),
+    }
+}
