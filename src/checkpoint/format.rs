@@ -115,9 +115,9 @@ impl Header {
         Codec { seed: crc32fast::hash(self.fields().as_bytes()), units: self.units }
     }
 
-    /// Parses the first [`HEADER_LINES`] lines of a file, or as many as it has.
+    /// Parses the first [`HEADER_LINES`] lines of a file that are not blank, or as many as it has.
     pub(super) fn parse(lines: &[String]) -> Result<Header, CheckpointFault> {
-        let first = lines.first().ok_or(CheckpointFault::CutHeader)?;
+        let first = lines.first().ok_or(CheckpointFault::NotACheckpoint)?;
         Header::check_version(first)?;
         let [fields @ .., checksum] =
             <&[String; HEADER_LINES]>::try_from(lines).map_err(|_| CheckpointFault::CutHeader)?;

@@ -43,6 +43,7 @@ pub struct Merged {
     /// The shards that still lack units, of the finest division that the files name.
     pub missing_shards: Vec<Shard>,
     /// The time that the missing units would take on one thread, at the pace of the finished ones.
+    /// `None` if there are none of either kind.
     pub core_time_left: Option<Duration>,
 }
 
@@ -107,7 +108,7 @@ impl Merge {
             tally.count_unique(&pool, &self.stop, &mut observe);
         }
         let done = tally.fraction_done();
-        let core_time_left = (!tally.core_time.is_zero())
+        let core_time_left = (0.0 < done && !tally.is_finished())
             .then(|| saturating_seconds(tally.core_time.as_secs_f64() * (1.0 - done) / done));
         Ok(Merged { tally, missing_shards: missing_shards(&ledger, &*plan), core_time_left })
     }

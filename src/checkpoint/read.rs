@@ -5,13 +5,16 @@ use std::io::{BufRead, BufReader, Read, Take};
 use std::path::Path;
 
 use super::format::{Codec, Entry, HEADER_LINES, Header, MAGIC};
-use crate::error::CheckpointFault;
+use crate::error::CheckpointFault::{self, CutHeader, DamagedHeader, NotACheckpoint};
 
 /// More than twice the finished file of the largest plan.
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// The longest sound line, the open squares of n = 32, has under 300 bytes.
 pub(super) const MAX_LINE_BYTES: usize = 1024;
+
+/// Blank lines are skipped, but the header must end by this line.
+const HEADER_WITHIN_LINES: u64 = 100;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -58,17 +61,26 @@ impl<R: BufRead> Reader<R> {
     pub fn new(input: R) -> Result<Option<Self>, CheckpointFault> {
         let mut lines = Lines::new(input);
         let mut header_lines = Vec::new();
-        while header_lines.len() < HEADER_LINES && lines.advance()? {
-            let text = lines.text().unwrap_or_default().trim_start_matches(BYTE_ORDER_MARK);
-            if lines.number == 1 {
-                if !lines.terminated && !text.is_empty() && MAGIC.starts_with(text) {
-                    return Err(CheckpointFault::CutHeader);
+        while header_lines.len() < HEADER_LINES
+            && lines.number < HEADER_WITHIN_LINES
+            && lines.advance()?
+        {
+            let Some(text) = lines.text() else {
+                let is_first = header_lines.is_empty();
+                return Err(if is_first { NotACheckpoint } else { DamagedHeader });
+            };
+            if text.is_empty() {
+                continue;
+            }
+            if header_lines.is_empty() {
+                if !lines.terminated && MAGIC.starts_with(text) {
+                    return Err(CutHeader);
                 }
                 Header::check_version(text)?;
             }
             header_lines.push(text.to_owned());
         }
-        if header_lines.is_empty() {
+        if lines.number == 0 {
             return Ok(None);
         }
         let header = Header::parse(&header_lines)?;
@@ -88,6 +100,7 @@ impl<R: BufRead> Reader<R> {
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>, CheckpointFault> {
         while self.lines.advance()? {
+            self.lines.finish_line()?;
             let text = self.lines.text();
             let entry = text.and_then(|text| self.codec.parse(text));
             // The header comes again where files of one job were joined end to end.
@@ -139,11 +152,13 @@ impl<R: BufRead> Lines<R> {
         }
         self.number += 1;
         self.too_long = !self.terminated && self.line.len() == MAX_LINE_BYTES;
-        // A header is refused at its first long line, so only later ones need skipping.
-        if self.too_long && self.number > HEADER_LINES as u64 {
-            while !self.terminated && self.read_piece()? > 0 {}
-        }
         Ok(true)
+    }
+
+    /// Passes over the rest of a line that is too long.
+    fn finish_line(&mut self) -> Result<(), CheckpointFault> {
+        while self.too_long && !self.terminated && self.read_piece()? > 0 {}
+        Ok(())
     }
 
     fn read_piece(&mut self) -> Result<usize, CheckpointFault> {
@@ -156,7 +171,8 @@ impl<R: BufRead> Lines<R> {
 
     /// The line without the white space around it; `None` if it is too long or not UTF-8.
     fn text(&self) -> Option<&str> {
-        str::from_utf8(self.line.trim_ascii()).ok().filter(|_| !self.too_long)
+        let text = str::from_utf8(&self.line).ok().filter(|_| !self.too_long)?;
+        Some(text.trim_start_matches(BYTE_ORDER_MARK).trim_ascii())
     }
 
     /// The ending of a file that stops after this line.

@@ -6,6 +6,7 @@ use std::fmt;
 
 use super::backtrack::{BacktrackPlan, MAX_PREFIX_ROWS};
 use super::reference::ReferencePlan;
+use super::split::SplitPlan;
 use super::{Plan, Problem};
 use crate::error::Error;
 
@@ -23,8 +24,8 @@ pub enum Engine {
 
 impl Engine {
     /// The faster kind for this problem.
-    pub(crate) fn best_for(_problem: &Problem) -> Engine {
-        Engine::Backtrack
+    pub(crate) fn best_for(problem: &Problem) -> Engine {
+        if problem.n() >= 10 { Engine::Split } else { Engine::Backtrack }
     }
 
     /// The engine that checks this one's count: the fastest of the others.
@@ -43,7 +44,7 @@ impl Engine {
         prefix_rows: Option<usize>,
     ) -> Result<Box<dyn Plan>, Error> {
         Ok(match self {
-            Engine::Split => unimplemented!(),
+            Engine::Split => Box::new(SplitPlan::new(problem)),
             Engine::Reference => Box::new(ReferencePlan::new(problem)),
             Engine::Backtrack => {
                 Box::new(BacktrackPlan::new(problem, prefix_rows).map_err(|refusal| {

@@ -1,1 +1,156 @@
+//! The runner on made-up plans, which reach sums and costs that no quick board does.
 
+use std::time::Duration;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::execute::Pass;
+use super::saver::Saver;
+use super::*;
+use crate::checkpoint::{Header, Journal};
+use crate::engine::{Counter, Engine, Plan, Probe, Problem, Work};
+use crate::simd::Simd;
+use crate::stop::{Stop, Stopped};
+
+/// Every unit has the same count.
+struct MadeUp {
+    costs: Vec<u64>,
+    count: u128,
+}
+
+impl Plan for MadeUp {
+    fn name(&self) -> String {
+        "reference-1".into()
+    }
+    fn units(&self) -> usize {
+        self.costs.len()
+    }
+    fn cost(&self, unit: usize) -> u64 {
+        self.costs[unit]
+    }
+    fn memory(&self, _threads: usize) -> u64 {
+        0
+    }
+    fn counter(&self, _simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
+        Box::new(self)
+    }
+    fn recount_parts(&self, _unit: usize) -> usize {
+        1
+    }
+    fn recount(&self, _unit: usize, _part: usize, _stop: &Stop) -> Result<u128, Stopped> {
+        Ok(self.count)
+    }
+}
+
+impl Counter for &MadeUp {
+    fn simd(&self) -> Simd {
+        Simd::Portable
+    }
+    fn count(&self, _unit: usize, _stop: &Stop) -> Result<u128, Stopped> {
+        Ok(self.count)
+    }
+    fn probe(&self, _position: f64, _seed: u64, _stop: &Stop) -> Result<Probe, Stopped> {
+        Ok(Probe::default())
+    }
+    fn work(&self) -> Work {
+        Work::default()
+    }
+}
+
+fn header_of(n: usize, plan: &dyn Plan) -> Header {
+    Header::new(&Job::new(Problem::whole(n), None).unwrap(), Engine::Reference, plan)
+}
+
+#[test]
+fn sums_cross_32_and_64_bits_in_units_threads_and_files() {
+    for count in [(1 << 32) - 1, 1 << 32, (1 << 64) - 1, (1 << 64) + 1] {
+        let plan = Box::new(MadeUp { costs: vec![1; 1000], count });
+        let (header, setup) = (header_of(30, &*plan), Count::new(30).threads(3).setup().unwrap());
+        let directory = tempfile::tempdir().unwrap();
+        let path = directory.path().join("wide.ckpt");
+        let mut saver = Saver::new(Journal::new(&path), &header, None, Vec::new());
+
+        let pass = Pass::new(Stage::Count, &header, plan, None, None, &setup).unwrap();
+        let pool = thread_pool(3).unwrap();
+        let (tally, ..) = pass.run(&setup, &pool, Some(&mut saver), &Stop::new(), &mut |_| {});
+        assert_eq!(tally.count(), Some(1000 * count));
+
+        assert!(saver.finish(&mut |_| {}).1.is_none());
+        let ledger = Journal::open(&path, &mut |_| {}).unwrap().1.unwrap();
+        assert_eq!(ledger.records().map(|record| record.count).sum::<u128>(), 1000 * count);
+    }
+}
+
+fn finished(n: usize, count: u128) -> Tally {
+    let mut tally = Tally::new(&header_of(n, &MadeUp { costs: vec![1], count }), None, 1, 1);
+    tally.add(count, 1, Duration::ZERO);
+    tally
+}
+
+#[test]
+fn a_count_is_judged_by_what_is_published() {
+    assert_eq!(finished(8, 92).verdict(), Verdict::Match);
+    assert_eq!(finished(8, 92 + (1 << 64)).verdict(), Verdict::Mismatch);
+    assert_eq!(finished(30, 92).verdict(), Verdict::Unknown);
+}
+
+#[test]
+fn a_second_engine_judges_a_count_that_is_not_published() {
+    for (count, verdict) in [(92, Verdict::Match), (93, Verdict::Mismatch)] {
+        let mut tally = finished(30, 92);
+        tally.cross_check = Some(CrossCheck { engine: Engine::Backtrack, count });
+        assert_eq!(tally.verdict(), verdict);
+    }
+}
+
+#[test]
+fn burnsides_lemma_can_refute_a_count_but_not_confirm_it() {
+    for (classes, verdict) in [(Some(1), Verdict::Unknown), (None, Verdict::Mismatch)] {
+        let mut tally = finished(30, 92);
+        tally.unique = Some(Unique { classes, half_turn: 14_589_438_024, quarter_turn: 0 });
+        assert_eq!(tally.verdict(), verdict);
+    }
+}
+
+#[test]
+#[should_panic(expected = "the observer failed")]
+fn a_panic_in_the_observer_does_not_wait_for_the_count() {
+    drive(&thread_pool(2).unwrap(), 2, usize::MAX / 2, Ok, |_| panic!("the observer failed"));
+}
+
+/// Shards of different releases must fit together, so this assignment never changes.
+#[test]
+fn the_deal_is_frozen() {
+    let plan =
+        MadeUp { costs: (1..=60).rev().map(|unit| unit % 7 + unit / 10 + 1).collect(), count: 0 };
+    let owners: String = deal(&plan, 2)
+        .flat_map(|(shard, run)| run.map(move |_| shard.index().to_string()))
+        .collect();
+    assert_eq!(owners, "112221221122121221121122211212122121212121121221212211211221");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(64)
+    })]
+
+    #[test]
+    fn shards_divide_the_units_and_differ_by_at_most_one(
+        costs in prop::collection::vec(1..1000u64, 0..2000),
+        shards in 1..40u32,
+    ) {
+        let plan = MadeUp { costs, count: 0 };
+        let parts: Vec<Vec<u32>> =
+            (1..=shards).map(|index| Shard::new(index, shards).unwrap().units(&plan).collect()).collect();
+        let mut all = parts.concat();
+        all.sort_unstable();
+        prop_assert_eq!(all, Vec::from_iter(0..plan.units() as u32));
+
+        let load = |part: &Vec<u32>| part.iter().map(|&unit| plan.costs[unit as usize]).sum::<u64>();
+        let spread = parts.iter().map(load).max().unwrap() - parts.iter().map(load).min().unwrap();
+        prop_assert!(spread <= plan.costs.iter().copied().max().unwrap_or(0));
+    }
+}

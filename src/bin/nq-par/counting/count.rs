@@ -36,7 +36,10 @@ pub struct CountArgs {
     #[arg(long)]
     cross_check: bool,
 
-    /// Save to this file, and go on from it if it exists; {n} stands for the size
+    // clap turns `{n}` into a line break. A style code inside it, which prints nothing, stops that.
+    #[arg(
+        help = "Save to this file, and go on from it if it exists; {\x1b[0mn} stands for the size"
+    )]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     checkpoint: Option<PathBuf>,
 
@@ -178,6 +181,10 @@ impl CountArgs {
         if is_delivered && self.is_autosave_spent(outcome) {
             let _ = fs::remove_file(file);
         } else if let Some(error) = &outcome.save_error {
+            // A save that nobody asked for must not fail a run that gave its result.
+            if self.checkpoint.is_none() && outcome.tally.is_finished() {
+                return Ok(());
+            }
             return Err(Failure::new(format_args!(
                 "the last save failed: {error}\nthe result above is right, but the file lacks some units"
             )));

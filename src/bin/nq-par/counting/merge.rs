@@ -59,15 +59,13 @@ impl MergeArgs {
         let row = report::with_units(report::with_unique(row, tally), tally);
         self.format.table(false).print(&text(&merged), with_missing(row, &merged))?;
 
-        let files = counted(self.files.len(), "file");
-        let how =
-            format!("{files}, {}, {} of core time", tally.engine, human::time(tally.core_time));
+        if !tally.is_finished() {
+            return Ok(Status::Unfinished);
+        }
+        let (files, core_time) = (counted(self.files.len(), "file"), human::time(tally.core_time));
+        let how = format!("{files}, {}, {core_time} of core time", tally.engine);
         self.progress.quiet.note(report::summary(tally, &how));
-        Ok(match (is_wrong, tally.is_finished()) {
-            (true, _) => Status::No,
-            (false, true) => Status::Done,
-            (false, false) => Status::Unfinished,
-        })
+        Ok(if is_wrong { Status::No } else { Status::Done })
     }
 }
 
@@ -87,17 +85,18 @@ fn text(merged: &Merged) -> String {
             None => "\nto go on, count again with the checkpoint".into(),
         };
     }
-    if let Some(left) = merged.core_time_left.filter(|_| !merged.tally.is_finished()) {
+    if let Some(left) = merged.core_time_left {
         text += &format!("\ntime left: about {} on one thread", human::time(left));
     }
     text
 }
 
 fn with_missing(row: Row, merged: &Merged) -> Row {
-    let left = merged.core_time_left.filter(|_| !merged.tally.is_finished());
     row.with("row_set", merged.tally.row_set().map(|rows| format!("{rows:#x}")))
         .with("fraction_done", merged.tally.fraction_done())
-        .set_if(left, |row, left| row.with_seconds("core_seconds_left", left.as_secs_f64()))
+        .set_if(merged.core_time_left, |row, left| {
+            row.with_seconds("core_seconds_left", left.as_secs_f64())
+        })
         .set_if(missing_shards(merged), |row, (missing, of)| {
             row.with("missing_shards", missing).with("shards", of)
         })
