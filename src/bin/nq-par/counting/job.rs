@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 use nq_par::{Count, Engine, MAX_N, Simd};
 
 use crate::args::parse_size;
+use crate::boards::ConstraintArgs;
 use crate::exit::Failure;
 
 /// One size, or a range with both ends.
@@ -45,6 +46,9 @@ pub struct JobArgs {
     #[arg(conflicts_with = "n")]
     size: Option<Sizes>,
 
+    #[command(flatten)]
+    constraints: ConstraintArgs,
+
     /// Only solutions whose queens on even squares stand in exactly these rows: hex, bit r for
     /// row r
     #[arg(long, value_name = "MASK", value_parser = parse_row_set)]
@@ -76,10 +80,22 @@ pub struct Jobs {
 impl JobArgs {
     pub fn jobs(&self) -> Result<Jobs, Failure> {
         let sizes = self.n.as_ref().or(self.size.as_ref());
-        let sizes =
-            sizes.ok_or_else(|| Failure::new("no board size was given; add one, as in --n 16"))?;
-        let counts = sizes.range.clone().map(|n| (n, self.configure(Count::new(n)))).collect();
-        Ok(Jobs { counts, is_range: sizes.is_range })
+        let counts = match sizes {
+            Some(sizes) => sizes.range.clone().map(|n| self.job(Some(n))).collect(),
+            None => self.job(None).map(|job| vec![job]),
+        };
+        Ok(Jobs { counts: counts?, is_range: sizes.is_some_and(|sizes| sizes.is_range) })
+    }
+
+    fn job(&self, size: Option<usize>) -> Result<(usize, Count), Failure> {
+        let (n, count) = match size {
+            Some(n) if !self.constraints.any() => (n, Count::new(n)),
+            _ => {
+                let given = self.constraints.resolve(size)?;
+                (given.n(), Count::completions(given))
+            }
+        };
+        Ok((n, self.configure(count)))
     }
 
     fn configure(&self, count: Count) -> Count {
