@@ -1,0 +1,162 @@
+//! Runs the binary in a directory of its own, which is also its state directory.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+use nq_par::Simd;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_nq-par");
+
+pub const ENGINES: [&str; 3] = ["split", "backtrack", "reference"];
+
+const HEADER_LINES: usize = 10;
+
+pub struct Sandbox(TempDir);
+
+#[derive(Debug)]
+pub struct Ended {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Sandbox {
+        Sandbox(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// The names in a directory, sorted; none if it does not exist.
+    pub fn list(&self, directory: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(directory)).into_iter().flatten();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Any program, set to run here.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env("XDG_STATE_HOME", self.path("state"));
+        command.env_remove("NQ_PAR_AUTOSAVE_AFTER").env_remove("CLICOLOR_FORCE");
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// `args` are cut at spaces.
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = self.program(BINARY);
+        command.args(args.split_whitespace());
+        command
+    }
+
+    pub fn run(&self, args: &str) -> Ended {
+        self.command(args).output().unwrap().into()
+    }
+
+    /// The standard output of a command that must succeed.
+    #[track_caller]
+    pub fn result(&self, args: &str) -> String {
+        self.run(args).exits(0).stdout
+    }
+
+    /// The lines of a checkpoint that record units.
+    pub fn records(&self, name: &str) -> Vec<String> {
+        let text = fs::read_to_string(self.path(name)).unwrap_or_default();
+        let lines = text.lines().skip(HEADER_LINES).filter(|line| !line.starts_with("shard"));
+        lines.map(String::from).collect()
+    }
+
+    /// Adds to a unit's count and makes its checksum fit, as docs/checkpoint-format.md defines it.
+    pub fn forge(&self, name: &str, unit: usize, extra: u128) {
+        let text = self.read(name);
+        let records = self.records(name);
+        let line = records.iter().find(|line| line.starts_with(&format!("{unit} "))).unwrap();
+        let count: u128 = line.split(' ').nth(1).unwrap().parse().unwrap();
+        let forged = record_line(&text, unit, count + extra);
+        self.write(name, text.replace(&format!("\n{line}\n"), &format!("\n{forged}")));
+    }
+}
+
+/// A sound record for the checkpoint that starts with `header`.
+pub fn record_line(header: &str, unit: usize, count: u128) -> String {
+    let fields: String = header.split_inclusive('\n').take(HEADER_LINES - 1).collect();
+    let record = format!("{unit} {count} 1000");
+    format!("{record} {:08x}\n", crc32fast::hash((fields + &record).as_bytes()))
+}
+
+impl From<Output> for Ended {
+    fn from(output: Output) -> Ended {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ended {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+impl Ended {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Ended {
+        assert_eq!(self.status, Some(status), "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(self, stdout: &str) -> Ended {
+        assert_eq!(self.stdout, stdout, "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn tells(self, phrase: &str) -> Ended {
+        assert!(self.stderr.contains(phrase), "no {phrase:?} in {self:#?}");
+        self
+    }
+
+    /// Exit 2, no result, and an error of at most two lines that holds `phrase`.
+    #[track_caller]
+    pub fn is_refused(self, phrase: &str) {
+        let ended = self.exits(2).prints("").tells(phrase);
+        let error = ended.stderr.lines().skip_while(|line| line.starts_with("warning: "));
+        let error: Vec<_> = error.collect();
+        assert!(error.len() <= 2 && error[0].starts_with("error: "), "{ended:#?}");
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+pub fn back_ends() -> Vec<Simd> {
+    let all = [Simd::Avx512, Simd::Avx2, Simd::Neon, Simd::Portable];
+    all.into_iter().filter(|simd| simd.is_available()).collect()
+}
+
+/// Whether a tool is installed. If not, says so past the harness's capture.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+pub fn has_tool(tool: &str) -> bool {
+    let is_installed = Command::new(tool).arg("--version").output().is_ok();
+    if !is_installed {
+        let _ = writeln!(std::io::stderr(), "a test was left out, since it needs {tool}");
+    }
+    is_installed
+}
