@@ -30,7 +30,8 @@ pub(super) fn search(
     attempts: usize,
     effort: &mut Effort,
 ) -> Result<Option<Vec<u32>>, Stopped> {
-    if constraints.attacking_pair().is_some() {
+    let is_blocked = |&queen: &Square| constraints.is_blocked(queen);
+    if constraints.attacking_pair().is_some() || constraints.queens().iter().any(is_blocked) {
         return Ok(None);
     }
     let mut search = Search::new(constraints, seed);

@@ -33,21 +33,43 @@ pub(super) struct Assembler {
     header: Option<(usize, usize)>,
     /// The size of the last board, if it was a grid.
     last_grid: Option<usize>,
+    /// The width and the number of the lines just read that may be the empty top rows of a grid.
+    possible_rows: (usize, usize),
     pub ready: VecDeque<Entry>,
 }
 
 impl Assembler {
     pub fn new(purpose: Purpose) -> Assembler {
         let ready = VecDeque::new();
-        Assembler { purpose, open: Open::Nothing, header: None, last_grid: None, ready }
+        Assembler {
+            purpose,
+            open: Open::Nothing,
+            header: None,
+            last_grid: None,
+            possible_rows: (0, 0),
+            ready,
+        }
     }
 
     pub fn push(&mut self, piece: Piece, line: u64) -> Result<(), Error> {
+        let (width_above, lines_above) = std::mem::take(&mut self.possible_rows);
         match piece {
-            Piece::Rule(width) if matches!(&self.open, Open::Grid(grid) if grid.width() == width) => {
-                self.row(&vec![Cell::Free; width], line)
+            Piece::Rule(width) | Piece::EmptyFields(width) => {
+                if let Open::Grid(grid) = &mut self.open
+                    && grid.width() == width
+                    && (grid.leaves_cells_empty || matches!(piece, Piece::Rule(_)))
+                {
+                    grid.push_empty_row();
+                    return if grid.is_full() { self.close() } else { Ok(()) };
+                }
+                self.possible_rows =
+                    (width, if width == width_above { lines_above + 1 } else { 1 });
+                self.gap()
             }
-            Piece::Gap | Piece::Rule(_) => self.gap(),
+            Piece::Gap => {
+                self.possible_rows = (width_above, lines_above);
+                self.gap()
+            }
             Piece::Header { row, column } => {
                 self.header = Some((row, column));
                 self.gap()
@@ -57,7 +79,15 @@ impl Assembler {
             Piece::Numbers(numbers) => self.numbers(numbers, line),
             Piece::Pairs(pairs) => self.queens(Notation::RowAndColumn, pairs, line),
             Piece::Squares(squares) => self.queens(Notation::RankAndFile, squares, line),
-            Piece::Row(cells) => self.row(&cells, line),
+            Piece::Row(cells) => {
+                self.row(&cells, line)?;
+                if let Open::Grid(grid) = &mut self.open
+                    && grid.width() == width_above
+                {
+                    grid.possible_rows_above = lines_above;
+                }
+                Ok(())
+            }
         }
     }
 

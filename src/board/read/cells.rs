@@ -9,6 +9,8 @@ pub(super) enum Cell {
     Queen,
     Blocked,
     Free,
+    /// A free square with nothing written in it.
+    Empty,
     /// Some people draw free squares so, others queens or blocked squares.
     Unclear(char),
 }
@@ -36,6 +38,11 @@ pub(super) fn is_rule(text: &str) -> bool {
         .iter()
         .any(|stroke| text.contains(stroke));
     has_stroke && text.chars().all(draws)
+}
+
+/// The width of a spreadsheet's row that holds nothing: `,,,`.
+pub(super) fn empty_fields(text: &str) -> Option<usize> {
+    words(text).next().is_none().then(|| spreadsheet_row(text))?.map(|cells| cells.len())
 }
 
 /// The rows drawn in `text`: one, or several as in `".Q..", "...Q"`.
@@ -89,7 +96,7 @@ fn spreadsheet_row(text: &str) -> Option<Vec<Cell>> {
 fn field(text: &str) -> Option<Cell> {
     let mut marks = text.trim_matches([' ', '"']).chars();
     match (marks.next(), marks.next()) {
-        (None, _) => Some(Cell::Free),
+        (None, _) => Some(Cell::Empty),
         (Some(mark), None) => Cell::of(mark),
         _ => None,
     }
@@ -97,8 +104,10 @@ fn field(text: &str) -> Option<Cell> {
 
 fn plain_rows(text: &str) -> Option<Vec<Vec<Cell>>> {
     let groups = words(text).flat_map(|word| word.split('/')).filter(|group| !group.is_empty());
-    let groups: Vec<Vec<Cell>> =
-        groups.map(|group| group.chars().map(Cell::of).collect()).collect::<Option<_>>()?;
+    // Programs write `-1` for a row that has no queen, and not for two squares.
+    let cells =
+        |group: &str| group.chars().map(|mark| Cell::of(mark).filter(|_| group != "-1")).collect();
+    let groups: Vec<Vec<Cell>> = groups.map(cells).collect::<Option<_>>()?;
     let width = groups.first()?.len();
     let each_is_a_row = width > 1 && groups.iter().all(|group| group.len() == width);
     Some(if each_is_a_row { groups } else { vec![groups.concat()] })

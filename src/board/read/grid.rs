@@ -12,6 +12,10 @@ pub(super) struct Grid {
     blocked: Vec<Square>,
     has_free_mark: bool,
     unclear_mark: Option<char>,
+    pub leaves_cells_empty: bool,
+    ends_in_possible_row: bool,
+    /// Lines such as `----` or `,,,` above it. They are no rows, unless the grid proves to lack that many rows.
+    pub possible_rows_above: usize,
 }
 
 impl Grid {
@@ -28,6 +32,9 @@ impl Grid {
             blocked: Vec::new(),
             has_free_mark: false,
             unclear_mark: None,
+            leaves_cells_empty: false,
+            ends_in_possible_row: false,
+            possible_rows_above: 0,
         })
     }
 
@@ -54,6 +61,7 @@ impl Grid {
                 Cell::Queen => self.queens.push(Square::new(self.rows, column)),
                 Cell::Blocked => self.blocked.push(Square::new(self.rows, column)),
                 Cell::Free => self.has_free_mark = true,
+                Cell::Empty => (self.has_free_mark, self.leaves_cells_empty) = (true, true),
                 Cell::Unclear(mark) => {
                     is_second_mark = *self.unclear_mark.get_or_insert(mark) != mark
                 }
@@ -68,18 +76,33 @@ impl Grid {
             }
         }
         self.rows += 1;
+        self.ends_in_possible_row = false;
         Ok(())
+    }
+
+    /// Takes a line such as `----` or `,,,` for a row.
+    pub fn push_empty_row(&mut self) {
+        self.rows += 1;
+        self.ends_in_possible_row = true;
     }
 
     pub fn finish(mut self, purpose: Purpose) -> Result<Entry, Error> {
         let (line, mut n) = (self.first_line, self.width);
         let side = n.isqrt();
-        if self.rows == 1 && side * side == n && self.queens.len() == side {
+        if self.rows + self.possible_rows_above == n {
+            for square in self.queens.iter_mut().chain(&mut self.blocked) {
+                *square = Square::new(square.row() + self.possible_rows_above, square.column());
+            }
+        } else if self.rows == 1 && side * side == n && self.queens.len() == side {
             // A whole matrix on one line.
             n = side;
             for square in self.queens.iter_mut().chain(&mut self.blocked) {
                 *square = Square::new(square.column() / n, square.column() % n);
             }
+        } else if self.possible_rows_above > 0 && self.ends_in_possible_row {
+            let reason =
+                "cannot tell which empty rows are part of this grid; write . in free squares";
+            return Err(unreadable(line, reason));
         } else if !self.is_full() {
             let rows = self.rows;
             let reason =

@@ -15,6 +15,8 @@ pub(super) enum Piece {
     Gap,
     /// A line of this many dashes or the like: a border, or an empty row.
     Rule(usize),
+    /// So many empty fields of a spreadsheet: a gap, or an empty row.
+    EmptyFields(usize),
     /// The header of a table, with the places of its two fields counted from the right.
     Header {
         row: usize,
@@ -34,7 +36,7 @@ pub(super) enum Piece {
 impl Piece {
     fn entries(&self) -> usize {
         match self {
-            Piece::Gap | Piece::Rule(_) | Piece::Header { .. } => 0,
+            Piece::Gap | Piece::Rule(_) | Piece::EmptyFields(_) | Piece::Header { .. } => 0,
             Piece::Number(_) => 1,
             Piece::Digits(digits) => digits.len(),
             Piece::Numbers(numbers) => numbers.len(),
@@ -60,6 +62,9 @@ pub(super) fn pieces(line: &str) -> Result<Vec<Piece>, String> {
     }
     if cells::is_rule(text) {
         return Ok(vec![Piece::Rule(text.chars().count())]);
+    }
+    if let Some(width) = cells::empty_fields(text) {
+        return Ok(vec![Piece::EmptyFields(width)]);
     }
     if let Some(columns) = json_columns(text) {
         return Ok(vec![Piece::Gap, columns?, Piece::Gap]);
