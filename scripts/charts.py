@@ -76,7 +76,8 @@ def measured_times(compare: Json, table: Json) -> dict[str, dict[int, float]]:
         times[row["baseline"]][row["n"]].append(row["baseline_cpu_seconds"])
         times[row["counter"]][row["n"]].append(row["cpu_seconds"])
     for row in table["rows"]:
-        times[DEFAULT_ENGINE].setdefault(row["n"], [row["cpu_seconds"]])
+        seconds = row["cpu_seconds"] if "cpu_seconds" in row else row["unit_seconds"]
+        times[DEFAULT_ENGINE].setdefault(row["n"], [seconds])
     names = sorted(times, key=lambda name: (not name.startswith(DEFAULT_ENGINE), name.lower()))
     return {
         name: {n: median(times[name][n]) for n in sorted(times[name]) if n >= SMALLEST_N}

@@ -6,6 +6,7 @@ import json
 import os
 import platform
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,8 @@ ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "results"
 
 Json = dict[str, Any]
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 @dataclass(frozen=True)
@@ -44,20 +47,29 @@ class Started:
         except OSError as error:
             sys.exit(f"cannot run {error.filename}: {error.strerror}")
 
-    def finish(self) -> Run:
+    def finish(self, may_stop: bool = False) -> Run:
+        """A stop signal is passed on to the command, so that it can save and is not left behind."""
+
+        def pass_on(number: int, _frame: object) -> None:
+            os.kill(self.process.pid, number)
+
+        handlers = {number: signal.signal(number, pass_on) for number in STOP_SIGNALS}
         _, status, usage = os.wait4(self.process.pid, 0)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
         seconds = time.perf_counter() - self.started
         self.process.returncode = os.waitstatus_to_exitcode(status)
-        if self.process.returncode != 0:
+        is_stopped = self.process.returncode - 128 in STOP_SIGNALS
+        if self.process.returncode != 0 and not (may_stop and is_stopped):
             sys.exit(f"{' '.join(self.command)} ended with status {self.process.returncode}")
         with self.output:
             self.output.seek(0)
             return Run(self.output.read(), seconds, usage.ru_utime + usage.ru_stime)
 
 
-def run_for_json(nq_par: str, *arguments: object) -> tuple[Json, Run]:
+def run_for_json(nq_par: str, *arguments: object, may_stop: bool = False) -> tuple[Json, Run]:
     """Runs nq-par, which exits 1 and so ends the script if a count fails its check."""
-    run = Started([nq_par, *map(str, arguments), "--quiet", "--format", "json"]).finish()
+    run = Started([nq_par, *map(str, arguments), "--quiet", "--format", "json"]).finish(may_stop)
     return json.loads(run.output), run
 
 

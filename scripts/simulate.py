@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Replays the unit times of a finished checkpoint on more cores than this machine has.
 
-    nq-par 22 --checkpoint q22.checkpoint
-    scripts/simulate.py q22.checkpoint
+    nq-par 22 --checkpoint q22.ckpt
+    scripts/simulate.py q22.ckpt
 
 This is a simulation. It shows whether the units are many and even enough to keep the cores busy.
 It knows nothing of shared caches, memory bandwidth, or threads that wait for the same list.
