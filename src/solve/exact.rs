@@ -2,7 +2,7 @@
 //!
 //! Every row and every column needs a queen, so the search branches on whichever of them has the
 //! fewest open squares. One unlucky early choice can still cost hours, so it starts afresh, in
-//! another order, whenever a budget of steps is spent. The budget doubles each time, and a search
+//! another order, whenever a budget of steps is spent. The budget grows each time, and a search
 //! that ends within it is a proof.
 
 use super::effort::{Dice, Effort};
@@ -11,9 +11,19 @@ use crate::stop::{Stop, Stopped};
 
 const FIRST_BUDGET: u64 = 1000;
 
+/// The answer that the caller thinks likelier. It changes only the speed.
+#[derive(Clone, Copy)]
+pub(super) enum Expect {
+    /// Many fresh starts, since one of them may be lucky.
+    Solution,
+    /// Few, since each throws away a part of the proof.
+    Nothing,
+}
+
 /// The columns of a solution with a queen on an open square of each row, if there is one.
 pub(super) fn complete(
     open: &[u64],
+    expect: Expect,
     seed: u64,
     effort: &mut Effort,
 ) -> Result<Option<Vec<u32>>, Stopped> {
@@ -22,20 +32,24 @@ pub(super) fn complete(
     start.open[..open.len()].copy_from_slice(open);
     let mut search =
         Search { columns: vec![0; open.len()], dice: Dice::new(seed), budget: 0, effort };
+    let growth = match expect {
+        Expect::Solution => 2,
+        Expect::Nothing => 8,
+    };
     let mut budget = FIRST_BUDGET;
     loop {
         search.budget = budget;
         match search.descend(&start)? {
             Outcome::Found => return Ok(Some(search.columns)),
             Outcome::Impossible => return Ok(None),
-            Outcome::OverBudget => budget = budget.saturating_mul(2),
+            Outcome::OverBudget => budget = budget.saturating_mul(growth),
         }
     }
 }
 
 /// Whether some solution has a queen on an open square of each row.
 pub(crate) fn is_completable(open: &[u64]) -> bool {
-    complete(open, 0, &mut Effort::new(&Stop::new(), &mut |_| {})) != Ok(None)
+    complete(open, Expect::Nothing, 0, &mut Effort::new(&Stop::new(), &mut |_| {})) != Ok(None)
 }
 
 struct Position {

@@ -5,18 +5,20 @@
 //! hopeless. So each row takes its leftmost queen that the exact search can complete.
 
 use super::effort::Effort;
-use super::exact;
+use super::exact::{self, Expect};
 use crate::board::ones;
 use crate::stop::Stopped;
 
 pub(super) fn search(mut open: Vec<u64>, effort: &mut Effort) -> Result<Option<Vec<u32>>, Stopped> {
-    let Some(mut best) = exact::complete(&open, 0, effort)? else { return Ok(None) };
+    let Some(mut best) = exact::complete(&open, Expect::Solution, 0, effort)? else {
+        return Ok(None);
+    };
     for row in 0..open.len() {
         effort.progress.rows = row;
         let further_left = open[row] & ((1 << best[row]) - 1);
         for column in ones(further_left) {
             open[row] = 1 << column;
-            if let Some(better) = exact::complete(&open, 0, effort)? {
+            if let Some(better) = exact::complete(&open, Expect::Nothing, 0, effort)? {
                 best = better;
                 break;
             }

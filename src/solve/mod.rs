@@ -12,6 +12,7 @@ pub use effort::SolveProgress;
 pub(crate) use exact::is_completable;
 
 use effort::Effort;
+use exact::Expect;
 
 use crate::board::{Constraints, Error, MAX_BITMASK_SIZE, Solution, within_limit};
 use crate::stop::{Stop, Stopped};
@@ -141,7 +142,7 @@ impl<'a> Solve<'a> {
             return local::search(constraints, seed, usize::MAX, effort);
         }
         match local::search(constraints, seed, ATTEMPTS_BEFORE_EXACT, effort)? {
-            None => exact::complete(&constraints.open_rows(), seed, effort),
+            None => exact::complete(&constraints.open_rows(), Expect::Solution, seed, effort),
             found => Ok(found),
         }
     }
