@@ -1,7 +1,7 @@
 //! The units of an odd board, or of one with closed squares: a band of A, with one B.
 //!
 //! The lists of a band stay in memory while every B passes by, and each B's lists serve the whole
-//! band. docs/plans.md has the definitions.
+//! band. docs/plan-split.md has the definitions.
 
 use std::ops::Range;
 
@@ -76,7 +76,7 @@ impl Bands {
             let x_weights =
                 xs.iter().map(|&x| 1 + u8::from(symmetric && x != reverse(x, p))).collect();
             let labels = [Labels::new(xs, p), Labels::new(ys, q)];
-            bands.levels.push(Level { sizes, labels, x_weights });
+            bands.levels.push(Level { sizes, labels, x_weights, twins: None });
             bands.row_sets.push(RowSets { sets, parts: 1, first_unit: 0 });
         }
 

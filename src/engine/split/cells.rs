@@ -7,8 +7,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bytemuck::{cast_ref, cast_slice, cast_slice_mut};
+use bytemuck::{cast_ref, cast_slice, cast_slice_mut, pod_read_unaligned};
 
+use super::twins::Twins;
 use crate::simd::lines::{Backend, Line};
 
 /// How many X share a line of cells.
@@ -18,59 +19,122 @@ pub(super) const CARRY: u16 = 1 << 15;
 
 #[derive(Default)]
 pub(super) struct Cells {
-    /// One line for each Y, strip after strip.
+    /// A row for each Y, with a line for each strip.
     lines: Vec<Line>,
     strips: Range<usize>,
+    xs: Range<usize>,
     ys: usize,
-    carried: BTreeMap<usize, u64>,
+    /// By Y and X.
+    carried: BTreeMap<(usize, usize), u64>,
 }
 
 impl Cells {
-    pub fn clear(&mut self, xs: &Range<usize>, ys: usize) {
+    pub fn clear(&mut self, xs: Range<usize>, ys: usize) {
         self.strips = xs.start / STRIP..xs.end.div_ceil(STRIP);
-        self.ys = ys;
+        (self.xs, self.ys) = (xs, ys);
         self.lines.clear();
         self.lines.reserve_exact(self.strips.len() * ys);
         self.lines.resize(self.strips.len() * ys, Line::default());
         self.carried.clear();
     }
 
-    /// Where the cells of `x` begin. That of `y` is `y * STRIP` further on.
     #[inline(always)]
-    pub fn start_of(&self, x: usize) -> usize {
-        (x / STRIP - self.strips.start) * self.ys * STRIP + x % STRIP
+    fn index(&self, y: usize, x: usize) -> usize {
+        (y * self.strips.len() - self.strips.start) * STRIP + x
     }
 
-    /// The lines of one strip. Call [`carry`](Self::carry) if a cell reaches [`CARRY`].
     #[inline(always)]
-    pub fn strip_mut(&mut self, strip: usize) -> &mut [Line] {
-        &mut self.lines[(strip - self.strips.start) * self.ys..][..self.ys]
+    pub fn increment(&mut self, y: usize, x: usize) {
+        let index = self.index(y, x);
+        let cell: &mut u16 = &mut cast_slice_mut(&mut self.lines)[index];
+        *cell += 1;
+        if *cell == CARRY {
+            self.carry(y..y + 1, x..x + 1);
+        }
     }
 
-    /// All cells. Call [`carry`](Self::carry) if one reaches [`CARRY`].
+    /// The lines from a strip's first on, and the step from one Y to the next. Whoever adds to them
+    /// calls [`carry_strip`](Self::carry_strip) if a cell reaches [`CARRY`].
     #[inline(always)]
-    pub fn all_mut(&mut self) -> &mut [u16] {
-        cast_slice_mut(&mut self.lines)
+    pub fn strip_mut(&mut self, strip: usize) -> (&mut [Line], usize) {
+        (&mut self.lines[strip - self.strips.start..], self.strips.len())
+    }
+
+    pub fn carry_strip(&mut self, strip: usize) {
+        self.carry(0..self.ys, strip * STRIP..(strip + 1) * STRIP);
     }
 
     #[cold]
-    pub fn carry(&mut self, strips: Range<usize>) {
-        let cells: &mut [u16] = cast_slice_mut(&mut self.lines);
-        let at = |strip| (strip - self.strips.start) * self.ys * STRIP;
-        for index in at(strips.start)..at(strips.end) {
-            if cells[index] >= CARRY {
-                cells[index] -= CARRY;
-                *self.carried.entry(index).or_default() += u64::from(CARRY);
+    fn carry(&mut self, ys: Range<usize>, xs: Range<usize>) {
+        for (y, x) in ys.flat_map(|y| xs.clone().map(move |x| (y, x))) {
+            let index = self.index(y, x);
+            let cell: &mut u16 = &mut cast_slice_mut(&mut self.lines)[index];
+            if *cell >= CARRY {
+                *cell -= CARRY;
+                *self.carried.entry((y, x)).or_default() += u64::from(CARRY);
             }
         }
     }
 
-    fn narrow(&self, index: usize) -> u64 {
-        u64::from(cast_slice::<_, u16>(&self.lines)[index])
+    fn narrow(&self, y: usize, x: usize) -> u16 {
+        cast_slice(&self.lines)[self.index(y, x)]
     }
 
-    fn exact(&self, index: usize) -> u64 {
-        self.narrow(index) + self.carried.get(&index).unwrap_or(&0)
+    pub fn get(&self, y: usize, x: usize) -> u64 {
+        u64::from(self.narrow(y, x)) + self.carried.get(&(y, x)).unwrap_or(&0)
+    }
+
+    #[cfg(test)]
+    pub fn set(&mut self, y: usize, x: usize, value: u64) {
+        let (index, narrow) = (self.index(y, x), value % u64::from(CARRY));
+        cast_slice_mut(&mut self.lines)[index] = narrow as u16;
+        self.carried.extend((value > narrow).then_some(((y, x), value - narrow)));
+    }
+
+    /// Fills in the cells of the labels that the lists left out. They are zero so far.
+    pub fn add_twins<B: Backend>(&mut self, b: B, twins: &Twins) {
+        assert_eq!(self.xs, 0..self.ys);
+        let width = self.strips.len();
+        let [left_out, before, after] =
+            [&twins.left_out, &twins.reverse_at[0], &twins.reverse_at[1]]
+                .map(|set| &set.0[..width]);
+        let source = |y| if twins.left_out.has(y) { y - 1 } else { twins.reverse(y) };
+        let mut padded = vec![Line::default(); width + 2];
+        b.enable(
+            #[inline(always)]
+            || {
+                for y in 0..self.ys {
+                    padded[1..][..width].copy_from_slice(&self.lines[source(y) * width..][..width]);
+                    let whole_row = twins.left_out.has(y);
+                    for (i, line) in self.lines[y * width..][..width].iter_mut().enumerate() {
+                        let around: &[u16] = cast_slice(&padded[i..i + 3]);
+                        let from = |x: usize| pod_read_unaligned(cast_slice(&around[x..x + STRIP]));
+                        let (previous, next) = (b.load(&from(STRIP - 1)), b.load(&from(STRIP + 1)));
+                        *line = b.store(if whole_row {
+                            let same = b.load(&padded[i + 1]);
+                            b.select(
+                                b.load(&before[i]),
+                                previous,
+                                b.select(b.load(&after[i]), next, same),
+                            )
+                        } else {
+                            b.select(b.load(&left_out[i]), previous, b.load(line))
+                        });
+                    }
+                }
+            },
+        );
+
+        for y in if self.carried.is_empty() { 0..0 } else { 0..self.ys } {
+            let image = |x: usize| match twins.left_out.has(y) {
+                true => Some(twins.reverse(x)),
+                false => twins.left_out.has(x + 1).then_some(x + 1),
+            };
+            let copies: Vec<_> = (self.carried.range((source(y), 0)..(source(y) + 1, 0)))
+                .filter_map(|(&(_, x), &carried)| Some(((y, image(x)?), carried)))
+                .collect();
+            self.carried.extend(copies);
+        }
     }
 
     /// The sum over all cells of `self * other * weight`. The weight of (X, Y) is the first of
@@ -83,48 +147,45 @@ impl Cells {
         weights: impl Fn(usize) -> [u8; 2],
     ) -> u128 {
         let mut total = 0;
-        for (number, strip) in self.strips.clone().enumerate() {
-            for (side, ys) in [0..y_below, y_below..self.ys].into_iter().enumerate() {
-                let lines = number * self.ys + ys.start..number * self.ys + ys.end;
-                let sums = products(backend, &self.lines[lines.clone()], &other.lines[lines]);
-                for (x, sum) in (strip * STRIP..).zip(sums).filter(|&(_, sum)| sum != 0) {
-                    total += u128::from(sum) * u128::from(weights(x)[side]);
-                }
+        for (side, ys) in [0..y_below, y_below..self.ys].into_iter().enumerate() {
+            let sums = self.products(backend, other, ys);
+            for (x, &sum) in self.xs.clone().zip(&sums[self.xs.start % STRIP..]) {
+                total += u128::from(sum) * u128::from(weights(x)[side]);
             }
         }
 
-        let only_there = other.carried.keys().filter(|index| !self.carried.contains_key(index));
-        for &index in self.carried.keys().chain(only_there) {
-            let (strip, y) = (self.strips.start + index / STRIP / self.ys, index / STRIP % self.ys);
-            let weight = weights(strip * STRIP + index % STRIP)[usize::from(y >= y_below)];
-            let exact = u128::from(self.exact(index)) * u128::from(other.exact(index));
-            let counted = u128::from(self.narrow(index) * other.narrow(index));
-            total += (exact - counted) * u128::from(weight);
+        let only_there = other.carried.keys().filter(|cell| !self.carried.contains_key(cell));
+        for &(y, x) in self.carried.keys().chain(only_there) {
+            let exact = u128::from(self.get(y, x)) * u128::from(other.get(y, x));
+            let counted = u128::from(self.narrow(y, x)) * u128::from(other.narrow(y, x));
+            total += (exact - counted) * u128::from(weights(x)[usize::from(y >= y_below)]);
         }
         total
     }
-}
 
-/// For each X of a strip, the sum over Y of the cells' products. A product is below 2^30, so four
-/// fit 32 bits, and the 2^16 that labels allow fit 64.
-fn products<B: Backend>(backend: B, a: &[Line], b: &[Line]) -> [u64; STRIP] {
-    backend.enable(
-        #[inline(always)]
-        || {
-            let mut sums = [0; STRIP];
-            for (a, b) in a.chunks(4).zip(b.chunks(4)) {
-                let mut few = [0; STRIP];
-                for (a, b) in a.iter().zip(b) {
-                    let (a, b): (&[u16; STRIP], &[u16; STRIP]) = (cast_ref(a), cast_ref(b));
-                    for x in 0..STRIP {
-                        few[x] += u32::from(a[x]) * u32::from(b[x]);
+    /// For each X, the sum over `ys` of the products of the narrow cells. A product is below 2^30,
+    /// so four fit 32 bits, and the 2^16 that labels allow fit 64.
+    fn products<B: Backend>(&self, backend: B, other: &Cells, ys: Range<usize>) -> Vec<u64> {
+        let mut sums = vec![[0u64; STRIP]; self.strips.len()];
+        backend.enable(
+            #[inline(always)]
+            || {
+                let width = sums.len();
+                let [a, b] =
+                    [self, other].map(|cells| &cells.lines[ys.start * width..ys.end * width]);
+                for (a, b) in a.chunks(4 * width).zip(b.chunks(4 * width)) {
+                    for (strip, sums) in sums.iter_mut().enumerate() {
+                        let (mut few, mut at) = ([0u32; STRIP], strip);
+                        while let (Some(a), Some(b)) = (a.get(at), b.get(at)) {
+                            let (a, b): (&[u16; STRIP], &[u16; STRIP]) = (cast_ref(a), cast_ref(b));
+                            (0..STRIP).for_each(|x| few[x] += u32::from(a[x]) * u32::from(b[x]));
+                            at += width;
+                        }
+                        (0..STRIP).for_each(|x| sums[x] += u64::from(few[x]));
                     }
                 }
-                for x in 0..STRIP {
-                    sums[x] += u64::from(few[x]);
-                }
-            }
-            sums
-        },
-    )
+            },
+        );
+        sums.into_flattened()
+    }
 }

@@ -1,12 +1,13 @@
 //! The diagonals that a placement uses, as one word, numbered from the patterns' sub-board.
 //!
 //! Positions are in board rows and columns from the first square of the patterns' shape. Patterns
-//! then stand at even positions, and queries, half a step up and to the left, at odd ones.
+//! then stand at even positions, and queries, which lie between them, at odd ones.
 
 use super::list::{MAX_QUEENS, Placement, Shape};
+use crate::simd::lines::Line;
 
 /// Stands for every diagonal that misses the patterns' sub-board. No pattern uses it.
-pub(super) const OUTSIDE: u8 = 31;
+const OUTSIDE: u8 = 31;
 
 /// The falling and the rising diagonal through a square.
 fn through(row: i32, column: i32) -> [u8; 2] {
@@ -21,37 +22,40 @@ fn through(row: i32, column: i32) -> [u8; 2] {
 pub(super) struct Diagonals {
     queens: usize,
     of_square: [[[u8; 2]; 16]; MAX_QUEENS],
+    /// The same, as a word for each square.
+    masks: [[Line; 2]; MAX_QUEENS],
     /// For each byte of a placement, that is for two queens.
-    of_pair: Vec<[u64; 256]>,
+    of_pair: Vec<[[u64; 16]; 16]>,
 }
 
 impl Diagonals {
     pub fn of_patterns(shape: &Shape) -> Diagonals {
-        Diagonals::new(shape.rows().iter().map(|row| 2 * i32::from(row.offset)), 0)
+        Diagonals::new(shape.rows().iter().map(|row| 2 * i32::from(row.offset)), 0, 2)
     }
 
-    /// `rows` has the position of each queen's row.
-    pub fn of_queries(rows: &[i8]) -> Diagonals {
-        Diagonals::new(rows.iter().map(|&row| i32::from(row)), -1)
+    /// `rows` has the position of each queen's row. `mirrored` is the number of columns, if the
+    /// patterns count theirs from the right-hand edge.
+    pub fn of_queries(rows: &[i8], mirrored: Option<usize>) -> Diagonals {
+        let (first_column, step) = mirrored.map_or((-1, 2), |width| (2 * width as i32 - 1, -2));
+        Diagonals::new(rows.iter().map(|&row| i32::from(row)), first_column, step)
     }
 
-    fn new(rows: impl ExactSizeIterator<Item = i32>, first_column: i32) -> Diagonals {
+    fn new(rows: impl ExactSizeIterator<Item = i32>, first_column: i32, step: i32) -> Diagonals {
         let queens = rows.len();
         let mut of_square = [[[OUTSIDE; 2]; 16]; MAX_QUEENS];
         for (squares, row) in of_square.iter_mut().zip(rows) {
-            *squares = std::array::from_fn(|column| through(row, first_column + 2 * column as i32));
+            *squares =
+                std::array::from_fn(|column| through(row, first_column + step * column as i32));
         }
-        let mut diagonals = Diagonals { queens, of_square, of_pair: Vec::new() };
-        diagonals.of_pair = vec![[0; 256]; queens.div_ceil(2).max(1)];
-        for pair in 0..diagonals.of_pair.len() {
-            let first: [u64; 16] = std::array::from_fn(|column| diagonals.mask(2 * pair, column));
-            for column in 0..16 {
-                let second = diagonals.mask(2 * pair + 1, column);
-                diagonals.of_pair[pair][16 * column..][..16]
-                    .copy_from_slice(&first.map(|first| first | second));
+        let mask = |[falling, rising]: [u8; 2]| (1u64 << falling | 1 << rising) & !(1 << OUTSIDE);
+        let masks = of_square.map(|squares| squares.map(mask));
+        let mut of_pair = vec![[[0; 16]; 16]; queens.div_ceil(2).max(1)];
+        for (of_pair, two) in of_pair.iter_mut().zip(masks.chunks_exact(2)) {
+            for (both, second) in of_pair.iter_mut().zip(two[1]) {
+                *both = two[0].map(|first| first | second);
             }
         }
-        diagonals
+        Diagonals { queens, of_square, masks: bytemuck::cast(masks), of_pair }
     }
 
     pub fn queens(&self) -> usize {
@@ -68,10 +72,14 @@ impl Diagonals {
         self.of_square[queen][column].map(|number| usize::from(number % 64))
     }
 
+    /// A word for each column.
     #[inline(always)]
+    pub fn masks(&self, queen: usize) -> &[Line; 2] {
+        &self.masks[queen]
+    }
+
     pub fn mask(&self, queen: usize, column: usize) -> u64 {
-        let [falling, rising] = self.numbers(queen, column);
-        (1 << falling | 1 << rising) & !(1 << OUTSIDE)
+        self.masks[queen][column / 8].0[column % 8]
     }
 
     /// Writes the diagonals of each placement.
@@ -84,6 +92,6 @@ impl Diagonals {
             }
         }
         let by_pairs = [fill::<1>, fill::<2>, fill::<3>, fill::<4>, fill::<5>, fill::<6>];
-        by_pairs[self.pairs() - 1](&self.of_pair, placements, masks);
+        by_pairs[self.pairs() - 1](bytemuck::cast_slice(&self.of_pair), placements, masks);
     }
 }

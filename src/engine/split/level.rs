@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::list::{NO_LABEL, members};
 use super::spread;
+use super::twins::Twins;
 use crate::engine::low_bits;
 
 /// How many even and how many odd lines a board has.
@@ -20,6 +21,12 @@ pub(super) fn interleave(even: u32, odd: u32) -> u32 {
 /// A set of `width` lines, turned end over end.
 pub(super) fn reverse(set: u32, width: usize) -> u32 {
     ((u64::from(set.reverse_bits()) << width) >> 32) as u32
+}
+
+/// Moves each line of a set one further, and the last to the front.
+pub(super) fn rotate(set: u32, width: usize) -> u32 {
+    let moved = u64::from(set) << 1;
+    (moved | moved >> width) as u32 & low_bits(width)
 }
 
 /// The subsets of `width` lines that have `size` members, in numerical order.
@@ -59,8 +66,7 @@ impl Sizes {
 
     /// The modelled cost of one cell. Frozen: shards are cut by it.
     pub fn cell_cost(self) -> u64 {
-        const BY_EXCESS: [u64; 10] = [16, 20, 24, 28, 32, 36, 36, 32, 24, 16];
-        BY_EXCESS[(2 * self.most_queens() - self.n).min(9)]
+        12 + (2 * self.most_queens() - self.n).pow(2) as u64
     }
 }
 
@@ -93,6 +99,8 @@ pub(super) struct Level {
     pub labels: [Labels; 2],
     /// How many sets each X stands for.
     pub x_weights: Vec<u8>,
+    /// Of each colour, where the board has them. X and Y then share their lists.
+    pub twins: Option<[Twins; 2]>,
 }
 
 /// One row set's part of a unit: the sum of `E * O * weight` over a rectangle of labels.

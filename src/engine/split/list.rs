@@ -60,12 +60,8 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub fn board_row(self, row: Row) -> i32 {
-        self.origin + self.direction * 2 * i32::from(row.offset)
-    }
-
     /// Board rows from the shape's first row, in the shape's own direction.
-    pub fn distance_to(self, board_row: i32) -> i32 {
+    fn distance_to(self, board_row: i32) -> i32 {
         (board_row - self.origin) * self.direction
     }
 }
@@ -93,6 +89,15 @@ impl Shape {
 
     pub fn rows(&self) -> &[Row] {
         &self.rows[..usize::from(self.queens)]
+    }
+
+    /// The position of each queen's row, when the shape lies in `own` and is seen from `other`.
+    pub fn rows_seen_from(&self, own: Frame, other: Frame) -> [i8; MAX_QUEENS] {
+        let mut seen = [0; MAX_QUEENS];
+        for (seen, row) in seen.iter_mut().zip(self.rows()) {
+            *seen = other.distance_to(own.origin + own.direction * 2 * i32::from(row.offset)) as i8;
+        }
+        seen
     }
 
     /// About how many placements it has, if queens met independently of each other.
@@ -123,11 +128,6 @@ impl List {
         let mut sorted = vec![0; search.found.len()];
         sort_into(&search.found, &mut sorted, labels.len(), label, stop)?;
         Ok(List(sorted))
-    }
-
-    #[cfg(test)]
-    pub fn from_sorted(placements: Vec<Placement>) -> List {
-        List(placements)
     }
 
     pub fn labelled(&self, labels: std::ops::Range<usize>) -> &[Placement] {

@@ -15,7 +15,8 @@
 //! listed (`list`), those on even columns as *queries* and those on odd columns as bit-sliced
 //! *patterns* (`patterns`), and a `join` counts the pairs that share no diagonal into `cells`.
 //!
-//! The plan (`level`, `rings`, `bands`) is frozen under its name. The rest is free to change.
+//! The plan (`level`, `spread`, `rings`, `bands`) is frozen under its name, and docs/plan-split.md
+//! defines it. The rest is free to change.
 
 mod bands;
 mod cache;
@@ -30,9 +31,11 @@ mod patterns;
 mod plain;
 mod rings;
 mod spread;
+mod supply;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod twins;
 
 use super::{Counter, Plan, Problem};
 use crate::simd::Simd;
@@ -53,7 +56,7 @@ pub(crate) struct SplitPlan {
 impl SplitPlan {
     pub fn new(problem: &Problem) -> SplitPlan {
         let n = problem.n();
-        let units: Box<dyn Units> = if problem.is_whole() && n % 2 == 0 {
+        let units: Box<dyn Units> = if problem.is_whole() && n.is_multiple_of(2) {
             Box::new(rings::Rings::new(n))
         } else {
             Box::new(bands::Bands::new(problem))

@@ -72,7 +72,7 @@ impl Builder<'_> {
             return Ok(());
         }
         let blocks = self.blocks_for(members);
-        if depth < self.diagonals.queens() && self.tuning.may_divide(depth, blocks) {
+        if depth < self.diagonals.queens() && blocks > 1 {
             let mut sorted = vec![0; members.len()];
             let ends = sort_into(members, &mut sorted, 16, |p| column(p, depth), self.stop)?;
             let part = |c: usize| &sorted[if c == 0 { 0 } else { ends[c - 1] }..ends[c]];

@@ -3,16 +3,13 @@
 //! Move the last row of the board to the top. The colour that had no queen in it only slides down
 //! by one row, so its cells stay as they were. A walk once around the ring of n rotations therefore
 //! needs n joins in place of 2n. The transposition's cut has to stay in place during that walk, so
-//! sets are ranked by a class that rotation does not change. docs/plans.md has the definitions.
+//! sets are ranked by a class that rotation does not change. docs/plan-split.md has the definitions.
 
-use super::level::{Labels, Level, Reuse, Sizes, Term, Units, interleave, reverse, subsets};
+use super::level::{
+    Labels, Level, Reuse, Sizes, Term, Units, interleave, reverse, rotate, subsets,
+};
+use super::twins::{self, Twins};
 use crate::engine::low_bits;
-
-/// Moves each line of a set one further, and the last to the front.
-fn rotate(set: u32, width: usize) -> u32 {
-    let moved = u64::from(set) << 1;
-    (moved | moved >> width) as u32 & low_bits(width)
-}
 
 fn rotations(set: u32, width: usize) -> impl Iterator<Item = u32> {
     std::iter::successors(Some(set), move |&last| {
@@ -89,9 +86,16 @@ impl Rings {
             end = start;
         }
 
-        let x_weights = vec![1; sets.len()];
-        let labels = [sets.clone(), sets].map(|sets| Labels::new(sets, width));
-        self.levels.push(Level { sizes, labels, x_weights });
+        // The order of labels within a class is no part of the plan.
+        let classes = ranked.chunk_by(|a, b| a.0 == b.0);
+        let chained = |class: &[(u32, u32)]| {
+            twins::chain(&class.iter().map(|c| c.1).collect::<Vec<_>>(), width)
+        };
+        let xs: Vec<u32> = classes.flat_map(chained).collect();
+        let ys = xs.iter().map(|&set| reverse(set, width)).collect();
+        let twins = Some([0, 1].map(|colour| Twins::new(&xs, width, colour)));
+        let labels = [xs, ys].map(|sets| Labels::new(sets, width));
+        self.levels.push(Level { sizes, labels, x_weights: vec![1; sets.len()], twins });
     }
 }
 

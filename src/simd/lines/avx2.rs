@@ -1,9 +1,10 @@
 //! A line in two AVX2 registers.
 
 use std::arch::x86_64::*;
-use std::mem::transmute;
 
-use super::{Backend, Line};
+use bytemuck::{cast, cast_mut};
+
+use super::{Backend, Line, Quarter, transpose_by_interleaving};
 use crate::simd::Simd;
 
 #[derive(Clone, Copy, Debug)]
@@ -67,14 +68,12 @@ impl Backend for Avx2 {
 
     #[inline(always)]
     fn load(self, line: &Line) -> Pair {
-        // SAFETY: both types are 64 bytes in which every pattern is valid.
-        unsafe { transmute(*line) }
+        cast(*line)
     }
 
     #[inline(always)]
     fn store(self, v: Pair) -> Line {
-        // SAFETY: both types are 64 bytes in which every pattern is valid.
-        unsafe { transmute(v) }
+        cast(v)
     }
 
     #[inline(always)]
@@ -125,28 +124,22 @@ impl Backend for Avx2 {
     }
 
     #[inline(always)]
-    fn interleave_halves(self, a: Pair, b: Pair) -> [Pair; 2] {
-        [both!(_mm256_unpacklo_epi16, a, b), both!(_mm256_unpackhi_epi16, a, b)]
+    fn transpose_halves(self, lines: &mut [Line; 8]) {
+        transpose_by_interleaving::<__m256i, 2>(
+            cast_mut(lines),
+            #[inline(always)]
+            |a, b| registers!([_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)]),
+        );
     }
 
     #[inline(always)]
-    fn transpose_quarters(self, [a, b, c, d]: [Pair; 4]) -> [Pair; 4] {
-        const LOW: i32 = 0x20;
-        const HIGH: i32 = 0x31;
-        [
-            both!(_mm256_permute2x128_si256::<LOW>, [a[0], c[0]], [b[0], d[0]]),
-            both!(_mm256_permute2x128_si256::<HIGH>, [a[0], c[0]], [b[0], d[0]]),
-            both!(_mm256_permute2x128_si256::<LOW>, [a[1], c[1]], [b[1], d[1]]),
-            both!(_mm256_permute2x128_si256::<HIGH>, [a[1], c[1]], [b[1], d[1]]),
-        ]
+    fn load_quarters(self, [a, b, c, d]: [&Quarter; 4]) -> Self::V {
+        registers!([_mm256_set_m128i(cast(*b), cast(*a)), _mm256_set_m128i(cast(*d), cast(*c))])
     }
 
     #[inline(always)]
     fn nonzero_words(self, v: Pair) -> u8 {
-        let zero = self.splat(0);
-        let is_zero = both!(_mm256_cmpeq_epi64, v, zero);
-        let is_zero = both!(_mm256_castsi256_pd, is_zero);
-        let [low, high] = both!(_mm256_movemask_pd, is_zero);
+        let [low, high] = self.zero_words(v);
         !(low | high << 4) as u8
     }
 
@@ -159,12 +152,25 @@ impl Backend for Avx2 {
     }
 
     #[inline(always)]
-    fn compress_words(self, line: &Line, keep: u8, out: &mut [u64; 8]) {
-        let (low, high) = (usize::from(keep & 15), usize::from(keep >> 4));
-        let order = self.load(&bytemuck::cast([GATHER_KEPT[low], GATHER_KEPT[high]]));
-        let words = self.load(line);
-        let Line(kept) = self.store(both!(_mm256_permutevar8x32_epi32, words, order));
+    fn keep_words(self, words: &Line, masks: &Line, taken: u64, out: &mut [u64; 8]) -> usize {
+        let keep = self.zero_words(self.and(self.load(masks), self.splat(taken)));
+        let order = self.load(&cast([GATHER_KEPT[keep[0]], GATHER_KEPT[keep[1]]]));
+        let Line(kept) = self.store(both!(_mm256_permutevar8x32_epi32, self.load(words), order));
+        let low = keep[0].count_ones() as usize;
         out[..4].copy_from_slice(&kept[..4]);
-        out[low.count_ones() as usize..][..4].copy_from_slice(&kept[4..]);
+        out[low..][..4].copy_from_slice(&kept[4..]);
+        low + keep[1].count_ones() as usize
+    }
+}
+
+impl Avx2 {
+    /// Four bits for each register.
+    #[inline(always)]
+    fn zero_words(self, v: Pair) -> [usize; 2] {
+        let zero = self.splat(0);
+        let is_zero = both!(_mm256_cmpeq_epi64, v, zero);
+        let is_zero = both!(_mm256_castsi256_pd, is_zero);
+        let [low, high] = both!(_mm256_movemask_pd, is_zero);
+        [low as usize & 15, high as usize & 15]
     }
 }

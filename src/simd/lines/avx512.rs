@@ -1,9 +1,10 @@
 //! A line in one AVX-512 register. F and BW are enough; BITALG adds a native byte popcount.
 
 use std::arch::x86_64::*;
-use std::mem::transmute;
 
-use super::{Backend, Line};
+use bytemuck::{cast, cast_mut};
+
+use super::{Backend, Line, Quarter, transpose_by_interleaving};
 use crate::simd::Simd;
 
 #[derive(Clone, Copy, Debug)]
@@ -48,14 +49,12 @@ impl<const BITALG: bool> Backend for Avx512<BITALG> {
 
     #[inline(always)]
     fn load(self, line: &Line) -> __m512i {
-        // SAFETY: both types are 64 bytes in which every pattern is valid.
-        unsafe { transmute(*line) }
+        cast(*line)
     }
 
     #[inline(always)]
     fn store(self, v: __m512i) -> Line {
-        // SAFETY: both types are 64 bytes in which every pattern is valid.
-        unsafe { transmute(v) }
+        cast(v)
     }
 
     #[inline(always)]
@@ -119,23 +118,19 @@ impl<const BITALG: bool> Backend for Avx512<BITALG> {
     }
 
     #[inline(always)]
-    fn interleave_halves(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
-        registers!([_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)])
+    fn transpose_halves(self, lines: &mut [Line; 8]) {
+        transpose_by_interleaving::<__m512i, 1>(
+            cast_mut(lines),
+            #[inline(always)]
+            |a, b| registers!([_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)]),
+        );
     }
 
     #[inline(always)]
-    fn transpose_quarters(self, [a, b, c, d]: [__m512i; 4]) -> [__m512i; 4] {
-        const EVEN: i32 = 0b10_00_10_00;
-        const ODD: i32 = 0b11_01_11_01;
+    fn load_quarters(self, [a, b, c, d]: [&Quarter; 4]) -> Self::V {
         registers! {
-            let (ab_even, ab_odd) = (_mm512_shuffle_i64x2::<EVEN>(a, b), _mm512_shuffle_i64x2::<ODD>(a, b));
-            let (cd_even, cd_odd) = (_mm512_shuffle_i64x2::<EVEN>(c, d), _mm512_shuffle_i64x2::<ODD>(c, d));
-            [
-                _mm512_shuffle_i64x2::<EVEN>(ab_even, cd_even),
-                _mm512_shuffle_i64x2::<EVEN>(ab_odd, cd_odd),
-                _mm512_shuffle_i64x2::<ODD>(ab_even, cd_even),
-                _mm512_shuffle_i64x2::<ODD>(ab_odd, cd_odd),
-            ]
+            let first_two = _mm512_castsi256_si512(_mm256_set_m128i(cast(*b), cast(*a)));
+            _mm512_inserti32x4::<3>(_mm512_inserti32x4::<2>(first_two, cast(*c)), cast(*d))
         }
     }
 
@@ -145,13 +140,26 @@ impl<const BITALG: bool> Backend for Avx512<BITALG> {
     }
 
     #[inline(always)]
+    fn byte_times<const LINES: usize>(self, word: u64, index: usize) -> usize {
+        // One instruction in place of three. Some CPUs without AVX-512 are very slow at it.
+        let scale = 8 * LINES as u64;
+        let picked = registers!(_pext_u64(
+            word.wrapping_mul(scale),
+            (255 << (8 * index)) * scale + scale - 1
+        ));
+        (picked % (256 * scale)) as usize
+    }
+
+    #[inline(always)]
     fn any(self, v: __m512i) -> bool {
         registers!(_mm512_test_epi32_mask(v, v) != 0)
     }
 
     #[inline(always)]
-    fn compress_words(self, line: &Line, keep: u8, out: &mut [u64; 8]) {
+    fn keep_words(self, words: &Line, masks: &Line, taken: u64, out: &mut [u64; 8]) -> usize {
+        let keep = !self.nonzero_words(self.and(self.load(masks), self.splat(taken)));
         // In a register, since Zen 4 is slow at compressing to memory.
-        *out = self.store(registers!(_mm512_maskz_compress_epi64(keep, self.load(line)))).0;
+        *out = self.store(registers!(_mm512_maskz_compress_epi64(keep, self.load(words)))).0;
+        keep.count_ones() as usize
     }
 }

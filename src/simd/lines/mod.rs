@@ -24,6 +24,15 @@ use super::Simd;
 #[repr(C, align(64))]
 pub(crate) struct Line(pub [u64; 8]);
 
+pub(crate) type Quarter = [u64; 2];
+
+impl Line {
+    #[inline(always)]
+    pub fn quarter(&self, index: usize) -> &Quarter {
+        &self.0.as_chunks().0[index]
+    }
+}
+
 // The join reads the same line as words, halves and bytes.
 const _: () = assert!(cfg!(target_endian = "little"), "nq-par needs a little-endian CPU");
 
@@ -54,15 +63,24 @@ pub(crate) trait Backend: Copy {
     fn add_halves(self, a: Self::V, b: Self::V) -> Self::V;
     /// The low byte and the high byte of each half, both widened to halves.
     fn split_halves(self, v: Self::V) -> [Self::V; 2];
-    /// Within each quarter: `a0 b0 a1 b1 a2 b2 a3 b3`, and `a4 b4 .. a7 b7`.
-    fn interleave_halves(self, a: Self::V, b: Self::V) -> [Self::V; 2];
-    /// Quarter j of line i becomes quarter i of line j.
-    fn transpose_quarters(self, lines: [Self::V; 4]) -> [Self::V; 4];
+    /// Within each quarter, half j of line i becomes half i of line j.
+    fn transpose_halves(self, lines: &mut [Line; 8]);
+    fn load_quarters(self, quarters: [&Quarter; 4]) -> Self::V;
 
     /// Bit i says that word i is not zero.
     fn nonzero_words(self, v: Self::V) -> u8;
-    /// Writes the words that `keep` names to the front of `out`, and anything behind them.
-    fn compress_words(self, line: &Line, keep: u8, out: &mut [u64; 8]);
+
+    /// Writes the `words` whose `masks` miss `taken` to the front of `out`, and anything behind
+    /// them. Returns how many they are.
+    #[inline(always)]
+    fn keep_words(self, words: &Line, masks: &Line, taken: u64, out: &mut [u64; 8]) -> usize {
+        let mut kept = 0;
+        for (word, mask) in words.0.iter().zip(&masks.0) {
+            out[kept] = *word;
+            kept += usize::from(mask & taken == 0);
+        }
+        kept
+    }
 
     #[inline(always)]
     fn splat(self, word: u64) -> Self::V {
@@ -70,8 +88,25 @@ pub(crate) trait Backend: Copy {
     }
 
     #[inline(always)]
+    fn load_words(self, words: &[u64; 8]) -> Self::V {
+        self.load(&Line(*words))
+    }
+
+    /// Byte `index` of `word`, one of its low seven, times the words in `LINES` lines.
+    #[inline(always)]
+    fn byte_times<const LINES: usize>(self, word: u64, index: usize) -> usize {
+        usize::from((word >> (8 * index)) as u8) * 8 * LINES
+    }
+
+    #[inline(always)]
     fn any(self, v: Self::V) -> bool {
         self.nonzero_words(v) != 0
+    }
+
+    /// The bits of `set` where `mask` has ones, and those of `clear` elsewhere.
+    #[inline(always)]
+    fn select(self, mask: Self::V, set: Self::V, clear: Self::V) -> Self::V {
+        self.xor(clear, self.and(mask, self.xor(set, clear)))
     }
 
     /// A full adder on each bit: `[sum, carry]`.
@@ -79,6 +114,33 @@ pub(crate) trait Backend: Copy {
     fn add_bits(self, a: Self::V, b: Self::V, c: Self::V) -> [Self::V; 2] {
         let odd = self.xor(a, b);
         [self.xor(odd, c), self.or(self.and(a, b), self.and(odd, c))]
+    }
+}
+
+/// [`Backend::transpose_halves`] for registers of type `R`, from an instruction that makes
+/// `a0 b0 a1 b1 a2 b2 a3 b3` and `a4 b4 .. a7 b7` of each quarter.
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+#[inline(always)]
+fn transpose_by_interleaving<R: Pod, const PARTS: usize>(
+    lines: &mut [[R; PARTS]; 8],
+    interleave: impl Fn(R, R) -> [R; 2],
+) {
+    // One part at a time, so that all eight rows stay in registers.
+    #[allow(clippy::needless_range_loop, reason = "it is the second index")]
+    for part in 0..PARTS {
+        let mut rows = [R::zeroed(); 8];
+        for i in 0..8 {
+            rows[i] = lines[i][part];
+        }
+        for _ in 0..3 {
+            let before = rows;
+            for i in 0..4 {
+                [rows[2 * i], rows[2 * i + 1]] = interleave(before[i], before[i + 4]);
+            }
+        }
+        for i in 0..8 {
+            lines[i][part] = rows[i];
+        }
     }
 }
 

@@ -1,10 +1,11 @@
 //! A line in four NEON registers. This file is built only where the target always has NEON.
 
 use std::arch::aarch64::*;
-use std::mem::transmute;
+
+use bytemuck::{cast, cast_mut};
 
 use super::portable::Portable;
-use super::{Backend, Line};
+use super::{Backend, Line, Quarter, transpose_by_interleaving};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neon;
@@ -20,32 +21,12 @@ macro_rules! registers {
 /// Evaluates an expression for each of the four registers of a line.
 macro_rules! each {
     ($i:ident => $code:expr) => {
-        registers!([
-            {
-                let $i = 0;
-                $code
-            },
-            {
-                let $i = 1;
-                $code
-            },
-            {
-                let $i = 2;
-                $code
-            },
-            {
-                let $i = 3;
-                $code
-            },
-        ])
+        registers!([each!(@ $i = 0, $code), each!(@ $i = 1, $code), each!(@ $i = 2, $code), each!(@ $i = 3, $code)])
     };
-}
-
-/// Applies an intrinsic on 16-bit lanes to each register of two lines.
-macro_rules! on_halves {
-    ($intrinsic:ident, $a:expr, $b:expr) => {
-        each!(i => vreinterpretq_u8_u16($intrinsic(vreinterpretq_u16_u8($a[i]), vreinterpretq_u16_u8($b[i]))))
-    };
+    (@ $i:ident = $index:literal, $code:expr) => {{
+        let $i = $index;
+        $code
+    }};
 }
 
 type Quad = [uint8x16_t; 4];
@@ -63,14 +44,12 @@ impl Backend for Neon {
 
     #[inline(always)]
     fn load(self, line: &Line) -> Quad {
-        // SAFETY: both types are 64 bytes in which every pattern is valid.
-        unsafe { transmute(*line) }
+        cast(*line)
     }
 
     #[inline(always)]
     fn store(self, v: Quad) -> Line {
-        // SAFETY: both types are 64 bytes in which every pattern is valid.
-        unsafe { transmute(v) }
+        cast(v)
     }
 
     #[inline(always)]
@@ -105,7 +84,7 @@ impl Backend for Neon {
 
     #[inline(always)]
     fn add_halves(self, a: Quad, b: Quad) -> Quad {
-        on_halves!(vaddq_u16, a, b)
+        each!(i => cast(vaddq_u16(cast(a[i]), cast(b[i]))))
     }
 
     #[inline(always)]
@@ -114,13 +93,17 @@ impl Backend for Neon {
     }
 
     #[inline(always)]
-    fn interleave_halves(self, a: Quad, b: Quad) -> [Quad; 2] {
-        [on_halves!(vzip1q_u16, a, b), on_halves!(vzip2q_u16, a, b)]
+    fn transpose_halves(self, lines: &mut [Line; 8]) {
+        transpose_by_interleaving::<uint16x8_t, 4>(
+            cast_mut(lines),
+            #[inline(always)]
+            |a, b| registers!([vzip1q_u16(a, b), vzip2q_u16(a, b)]),
+        );
     }
 
     #[inline(always)]
-    fn transpose_quarters(self, [a, b, c, d]: [Quad; 4]) -> [Quad; 4] {
-        std::array::from_fn(|i| [a[i], b[i], c[i], d[i]])
+    fn load_quarters(self, [a, b, c, d]: [&Quarter; 4]) -> Self::V {
+        [cast(*a), cast(*b), cast(*c), cast(*d)]
     }
 
     #[inline(always)]
@@ -139,10 +122,5 @@ impl Backend for Neon {
             let either = vorrq_u8(vorrq_u8(v[0], v[1]), vorrq_u8(v[2], v[3]));
             vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vpmaxq_u8(either, either))) != 0
         }
-    }
-
-    #[inline(always)]
-    fn compress_words(self, line: &Line, keep: u8, out: &mut [u64; 8]) {
-        Portable.compress_words(line, keep, out);
     }
 }

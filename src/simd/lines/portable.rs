@@ -3,16 +3,14 @@
 //! Each operation is a short loop over a quarter of the line, which the compiler turns into
 //! whatever 128-bit instructions the target always has.
 
-use std::array::from_fn;
-
 use bytemuck::{Pod, cast};
 
-use super::{Backend, Line};
+use super::{Backend, Line, Quarter};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
 
-type Quarters = [[u64; 2]; 4];
+type Quarters = [Quarter; 4];
 
 /// Combines two lines lane by lane, with `LANES` lanes of type `T` to a quarter.
 #[inline(always)]
@@ -101,17 +99,29 @@ impl Backend for Portable {
     }
 
     #[inline(always)]
-    fn interleave_halves(self, a: Quarters, b: Quarters) -> [Quarters; 2] {
-        let (a, b): ([[u16; 8]; 4], [[u16; 8]; 4]) = (cast(a), cast(b));
-        let from = |first: usize| -> [[[u16; 2]; 4]; 4] {
-            from_fn(|quarter| from_fn(|i| [a[quarter][first + i], b[quarter][first + i]]))
-        };
-        [cast(from(0)), cast(from(4))]
+    fn transpose_halves(self, lines: &mut [Line; 8]) {
+        for (apart, low) in [(1, 0x0000_ffff_0000_ffff), (2, 0x0000_0000_ffff_ffff)] {
+            for square in lines.chunks_exact_mut(2 * apart) {
+                let (upper, lower) = square.split_at_mut(apart);
+                for (upper, lower) in upper.iter_mut().zip(lower) {
+                    let (a, b, shift) = (self.load(upper), self.load(lower), 16 * apart);
+                    let swapped = lanewise::<u64, 2>(a, b, |a, b| (a >> shift ^ b) & low);
+                    *upper = self.store(lanewise::<u64, 2>(a, swapped, |a, s| a ^ s << shift));
+                    *lower = self.store(self.xor(b, swapped));
+                }
+            }
+        }
+        let (upper, lower) = lines.split_at_mut(4);
+        for (upper, lower) in upper.iter_mut().zip(lower) {
+            for word in [0, 2, 4, 6] {
+                std::mem::swap(&mut upper.0[word + 1], &mut lower.0[word]);
+            }
+        }
     }
 
     #[inline(always)]
-    fn transpose_quarters(self, [a, b, c, d]: [Quarters; 4]) -> [Quarters; 4] {
-        from_fn(|i| [a[i], b[i], c[i], d[i]])
+    fn load_quarters(self, [a, b, c, d]: [&Quarter; 4]) -> Quarters {
+        [*a, *b, *c, *d]
     }
 
     #[inline(always)]
@@ -122,14 +132,5 @@ impl Backend for Portable {
     #[inline(always)]
     fn any(self, v: Quarters) -> bool {
         v.as_flattened().iter().fold(0, |all, word| all | word) != 0
-    }
-
-    #[inline(always)]
-    fn compress_words(self, line: &Line, keep: u8, out: &mut [u64; 8]) {
-        let mut kept = 0;
-        for (i, &word) in line.0.iter().enumerate() {
-            out[kept] = word;
-            kept += usize::from(keep >> i & 1);
-        }
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn tally<B: Backend, const PAIRS: usize, const WIDTH: usize>(
     mut queries: &[Placement],
     cells: &mut Cells,
     Buffers(counts): &mut Buffers,
-    fallback: &mut sparse::Buffers,
+    fallback: &mut sparse::Kept,
 ) {
     while let Some(&first) = queries.first() {
         let strip = label(first) / STRIP;
@@ -42,7 +42,7 @@ pub(super) fn tally<B: Backend, const PAIRS: usize, const WIDTH: usize>(
         } else {
             for (block, counts) in blocks.iter().zip(counts.iter_mut()) {
                 if fold(table.backend, counts, block, cells.strip_mut(strip)) {
-                    cells.carry(strip..strip + 1);
+                    cells.carry_strip(strip);
                 }
             }
         }
@@ -62,7 +62,8 @@ fn count_strip<B: Backend, const PAIRS: usize, const WIDTH: usize>(
         #[inline(always)]
         move || {
             let mut rest = queries;
-            let mut peak = b.splat(0);
+            let highest_exact = b.splat(cast([u8::MAX - 1; 8]));
+            let mut peak = highest_exact;
             for x in 0..STRIP {
                 let next_label = ((strip * STRIP + x + 1) as u64) << LABEL_SHIFT;
                 let mut sums = [b.splat(0); WIDTH];
@@ -83,8 +84,7 @@ fn count_strip<B: Backend, const PAIRS: usize, const WIDTH: usize>(
                     counts[w][x] = b.store(sums[w]);
                 }
             }
-            let peak: [u8; 64] = cast(b.store(peak));
-            (queries.len() - rest.len(), peak.iter().fold(false, |any, &byte| any | (byte == 255)))
+            (queries.len() - rest.len(), b.any(b.xor(peak, highest_exact)))
         },
     )
 }
@@ -127,23 +127,26 @@ fn count_by_fours<B: Backend, const PAIRS: usize, const WIDTH: usize>(
 }
 
 /// Adds each byte lane to the cells of its label. Returns whether a cell needs a carry.
-fn fold<B: Backend>(b: B, counts: &mut Counts, block: &Block, cells: &mut [Line]) -> bool {
+fn fold<B: Backend>(
+    b: B,
+    counts: &mut Counts,
+    block: &Block,
+    (cells, step): (&mut [Line], usize),
+) -> bool {
     b.enable(
         #[inline(always)]
         move || {
             for eight in counts.as_chunks_mut::<8>().0 {
-                transpose_in_quarters(b, eight);
+                b.transpose_halves(eight);
             }
             let mut seen = b.splat(0);
             for half in 0..8 {
-                let mut quarters = [b.splat(0); 4];
-                for (i, quarter) in quarters.iter_mut().enumerate() {
-                    *quarter = b.load(&counts[8 * i + half]);
-                }
-                for (quarter, both) in b.transpose_quarters(quarters).into_iter().enumerate() {
+                for quarter in 0..4 {
+                    let from = |eight: usize| counts[8 * eight + half].quarter(quarter);
+                    let both = b.load_quarters([from(0), from(1), from(2), from(3)]);
                     for (high, lane) in b.split_halves(both).into_iter().enumerate() {
                         let byte = 16 * quarter + 2 * half + high;
-                        let line = &mut cells[usize::from(block.labels[8 * byte])];
+                        let line = &mut cells[usize::from(block.labels[8 * byte]) * step];
                         let sum = b.add_halves(b.load(line), lane);
                         *line = b.store(sum);
                         seen = b.or(seen, sum);
@@ -153,22 +156,4 @@ fn fold<B: Backend>(b: B, counts: &mut Counts, block: &Block, cells: &mut [Line]
             b.any(b.and(seen, b.splat(cast([CARRY; 4]))))
         },
     )
-}
-
-/// Transposes the 8 x 8 halves that eight lines have in each quarter.
-#[inline(always)]
-fn transpose_in_quarters<B: Backend>(b: B, lines: &mut [Line; 8]) {
-    let mut rows = [b.splat(0); 8];
-    for i in 0..8 {
-        rows[i] = b.load(&lines[i]);
-    }
-    for _ in 0..3 {
-        let before = rows;
-        for i in 0..4 {
-            [rows[2 * i], rows[2 * i + 1]] = b.interleave_halves(before[i], before[i + 4]);
-        }
-    }
-    for i in 0..8 {
-        lines[i] = b.store(rows[i]);
-    }
 }

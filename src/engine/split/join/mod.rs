@@ -10,6 +10,7 @@
 //!             for each query that is left:
 //!                 hits = AND of table[squares] over its pairs of rows
 //!                 cells[query's label, pattern's label] += 1 for each hit     dense.rs, sparse.rs
+//! copy the cells that are mirror images of others                             ../twins.rs
 //! ```
 
 mod dense;
@@ -22,6 +23,7 @@ use super::diagonals::Diagonals;
 use super::list::{Placement, Shape};
 use super::patterns::{Block, Patterns};
 use super::tuning::{self, Tally};
+use super::twins::Twins;
 use crate::simd::lines::{Backend, Kernel};
 use crate::stop::{Stop, Stopped};
 use sieve::Sieve;
@@ -33,7 +35,7 @@ pub(super) struct Scratch {
     sieve: Sieve,
     table: table::Storage,
     dense: dense::Buffers,
-    sparse: sparse::Buffers,
+    sparse: sparse::Kept,
 }
 
 impl Scratch {
@@ -50,6 +52,8 @@ pub(super) struct Join<'a> {
     pub query_shape: &'a Shape,
     pub query_diagonals: &'a Diagonals,
     pub patterns: &'a Patterns,
+    /// What the lists left out, if anything.
+    pub twins: Option<&'a Twins>,
     pub cells: &'a mut Cells,
     pub scratch: &'a mut Scratch,
     pub stop: &'a Stop,
@@ -84,7 +88,8 @@ impl Join<'_> {
                     continue;
                 }
                 steps += (left * group.blocks.len()) as u64;
-                let squares = Squares::new(self.query_shape, self.query_diagonals, group.shared);
+                let squares =
+                    Squares::new(backend, self.query_shape, self.query_diagonals, group.shared);
                 let mut blocks = &group.blocks[..];
                 while B::TWO_LINES
                     && let Some((two, rest)) = blocks.split_first_chunk()
@@ -97,6 +102,9 @@ impl Join<'_> {
                     self.pass::<B, PAIRS, 1>(backend, group.depth, &squares, one);
                 }
             }
+        }
+        if let Some(twins) = self.twins {
+            self.cells.add_twins(backend, twins);
         }
         Ok(steps)
     }

@@ -85,16 +85,15 @@ fn sieve<B: Backend, const WITH_DIAGONALS: bool>(
             let queries: &mut [u64] = cast_slice_mut(&mut to.queries);
             let diagonals: &mut [u64] = &mut cast_slice_mut(&mut to.diagonals)[..queries.len()];
             let last_start = queries.len().checked_sub(WORDS).expect("room was made");
-            let taken = backend.splat(taken);
             let mut len = 0;
             for (query, used) in from.queries[..lines].iter().zip(&from.diagonals[..lines]) {
                 assert!(len <= last_start);
-                let keep = !backend.nonzero_words(backend.and(backend.load(used), taken));
-                backend.compress_words(query, keep, line_at(queries, len));
+                // Copies, so that the compiler tests them once for both calls.
+                let (query, used) = (&{ *query }, &{ *used });
                 if WITH_DIAGONALS {
-                    backend.compress_words(used, keep, line_at(diagonals, len));
+                    backend.keep_words(used, used, taken, line_at(diagonals, len));
                 }
-                len += keep.count_ones() as usize;
+                len += backend.keep_words(query, used, taken, line_at(queries, len));
             }
             len
         },

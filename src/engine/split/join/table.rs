@@ -1,8 +1,8 @@
 //! For each two queens of a query: the patterns of a block that attack neither.
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice, cast_slice_mut};
 
-use crate::engine::split::diagonals::{Diagonals, OUTSIDE};
+use crate::engine::split::diagonals::Diagonals;
 use crate::engine::split::list::{MAX_QUEENS, Placement, Shape, members};
 use crate::engine::split::patterns::Block;
 use crate::simd::lines::{Backend, Line};
@@ -19,39 +19,46 @@ impl Default for Storage {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Square {
-    column: u8,
-    diagonals: [u8; 2],
+/// For each queen, the columns in which the queries that reach a group can have it.
+pub(super) struct Squares<'a> {
+    columns: [u16; MAX_QUEENS],
+    diagonals: &'a Diagonals,
 }
 
-/// The squares on which the queries that reach a group can have their queens.
-pub(super) struct Squares {
-    of_queen: [[Square; 16]; MAX_QUEENS],
-    counts: [usize; MAX_QUEENS],
-}
-
-impl Squares {
-    pub fn new(shape: &Shape, diagonals: &Diagonals, taken: u64) -> Squares {
+impl<'a> Squares<'a> {
+    pub fn new<B: Backend>(b: B, shape: &Shape, diagonals: &'a Diagonals, taken: u64) -> Self {
         // A queen that the queries do not have reads as column 0, and attacks nothing.
-        let absent = Square { column: 0, diagonals: [OUTSIDE; 2] };
-        let mut squares = Squares { of_queen: [[absent; 16]; MAX_QUEENS], counts: [1; MAX_QUEENS] };
-        for (queen, row) in shape.rows().iter().enumerate() {
-            let mut count = 0;
-            for column in members(row.open.into()) {
-                let numbers = diagonals.numbers(queen, column).map(|number| number as u8);
-                squares.of_queen[queen][count] =
-                    Square { column: column as u8, diagonals: numbers };
-                count += usize::from(diagonals.mask(queen, column) & taken == 0);
-            }
-            squares.counts[queen] = count;
-        }
-        squares
+        let mut columns = [1; MAX_QUEENS];
+        b.enable(
+            #[inline(always)]
+            || {
+                for (queen, row) in shape.rows().iter().enumerate() {
+                    let mut attacked = [0; 2];
+                    for (attacked, masks) in attacked.iter_mut().zip(diagonals.masks(queen)) {
+                        *attacked = b.nonzero_words(b.and(b.load(masks), b.splat(taken)));
+                    }
+                    columns[queen] = row.open & !u16::from_le_bytes(attacked);
+                }
+            },
+        );
+        Squares { columns, diagonals }
     }
 
+    /// The patterns that do not attack a square.
     #[inline(always)]
-    fn of(&self, queen: usize) -> &[Square] {
-        &self.of_queen[queen][..self.counts[queen]]
+    fn spared<B: Backend, const WIDTH: usize>(
+        &self,
+        b: B,
+        blocks: &[Block; WIDTH],
+        queen: usize,
+        column: usize,
+    ) -> [B::V; WIDTH] {
+        let [falling, rising] = self.diagonals.numbers(queen, column);
+        let mut lines = [b.splat(0); WIDTH];
+        for (line, block) in lines.iter_mut().zip(blocks) {
+            *line = b.and(b.load(&block.free[falling]), b.load(&block.free[rising]));
+        }
+        lines
     }
 }
 
@@ -74,19 +81,33 @@ impl<'a, B: Backend, const PAIRS: usize, const WIDTH: usize> Table<'a, B, PAIRS,
         backend.enable(
             #[inline(always)]
             || {
-                let mut firsts = [[backend.splat(0); WIDTH]; 16];
                 for (pair, entries) in entries.iter_mut().enumerate() {
-                    for (lines, square) in firsts.iter_mut().zip(squares.of(2 * pair)) {
-                        *lines = spared(backend, blocks, square);
+                    let [firsts, seconds] =
+                        [0, 1].map(|i| u32::from(squares.columns[2 * pair + i]));
+                    // Column 0 of the second queen is written last, so it can hold the firsts' lines.
+                    let (alone, entries) = entries.split_at_mut(16);
+                    for first in members(firsts) {
+                        let lines = squares.spared(backend, blocks, 2 * pair, first % 16);
+                        for w in 0..WIDTH {
+                            alone[first % 16][w] = backend.store(lines[w]);
+                        }
                     }
-                    for second in squares.of(2 * pair + 1) {
-                        let lines = spared(backend, blocks, second);
-                        let entries = &mut entries[usize::from(second.column % 16) * 16..][..16];
-                        for (first_lines, first) in firsts.iter().zip(squares.of(2 * pair)) {
-                            let entry = &mut entries[usize::from(first.column % 16)];
+                    for second in members(seconds & !1) {
+                        let lines = squares.spared(backend, blocks, 2 * pair + 1, second % 16);
+                        let entries = &mut entries[16 * (second - 1)..][..16];
+                        for first in members(firsts) {
                             for w in 0..WIDTH {
-                                entry[w] = backend.store(backend.and(first_lines[w], lines[w]));
+                                let both =
+                                    backend.and(backend.load(&alone[first % 16][w]), lines[w]);
+                                entries[first % 16][w] = backend.store(both);
                             }
+                        }
+                    }
+                    let lines = squares.spared(backend, blocks, 2 * pair + 1, 0);
+                    for first in members(firsts) {
+                        for w in 0..WIDTH {
+                            let line = &mut alone[first % 16][w];
+                            *line = backend.store(backend.and(backend.load(line), lines[w]));
                         }
                     }
                 }
@@ -101,27 +122,13 @@ impl<'a, B: Backend, const PAIRS: usize, const WIDTH: usize> Table<'a, B, PAIRS,
         let backend = self.backend;
         let mut hits = [backend.splat(u64::MAX); WIDTH];
         for pair in 0..PAIRS {
-            let entry = &self.entries[pair][usize::from((query >> (8 * pair)) as u8)];
+            let words: &[u64] = cast_slice(self.entries[pair].as_flattened());
+            let entry = backend.byte_times::<WIDTH>(query, pair);
             for w in 0..WIDTH {
-                hits[w] = backend.and(hits[w], backend.load(&entry[w]));
+                let line = words[entry + 8 * w..].first_chunk().expect("there are spare entries");
+                hits[w] = backend.and(hits[w], backend.load_words(line));
             }
         }
         hits
     }
-}
-
-/// The patterns that do not attack a square.
-#[inline(always)]
-fn spared<B: Backend, const WIDTH: usize>(
-    backend: B,
-    blocks: &[Block; WIDTH],
-    square: &Square,
-) -> [B::V; WIDTH] {
-    let mut lines = [backend.splat(0); WIDTH];
-    for (line, block) in lines.iter_mut().zip(blocks) {
-        let falling = backend.load(&block.free[usize::from(square.diagonals[0] % 64)]);
-        let rising = backend.load(&block.free[usize::from(square.diagonals[1] % 64)]);
-        *line = backend.and(falling, rising);
-    }
-    lines
 }

@@ -1,0 +1,122 @@
+//! Counts are right, on every back end.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::engine::{low_bits, reference};
+use crate::simd::Simd;
+
+fn assert_matches_reference(problem: &Problem) {
+    assert_every_backend_counts(problem, reference::count(problem));
+}
+
+fn recount(plan: &SplitPlan, unit: usize) -> u128 {
+    (0..plan.recount_parts(unit)).map(|part| plan.recount(unit, part, &Stop::new()).unwrap()).sum()
+}
+
+#[test]
+fn whole_boards_match_the_reference() {
+    (0..=11).for_each(|n| assert_matches_reference(&Problem::whole(n)));
+}
+
+#[test]
+fn larger_boards_match_the_oeis() {
+    for (n, published) in
+        [(12, 14_200), (13, 73_712), (14, 365_596), (15, 2_279_184), (16, 14_772_512)]
+    {
+        assert_every_backend_counts(&Problem::whole(n), published);
+    }
+}
+
+#[test]
+fn every_row_set_of_a_small_board_matches_the_reference() {
+    for n in 1..=9 {
+        for rows in 0..=low_bits(n) {
+            assert_matches_reference(&Problem::whole(n).within_row_set(rows));
+        }
+    }
+}
+
+#[test]
+fn the_quick_row_sets_match_their_table() {
+    let lines = include_str!("../../../../data/row-sets.tsv").lines().skip(1);
+    let mut checked = 0;
+    for fields in lines.map(|line| line.split('\t').collect::<Vec<_>>()) {
+        let (n, rows) = (fields[0].parse().unwrap(), u32::from_str_radix(&fields[1][2..], 16));
+        if n <= 24 {
+            let problem = Problem::whole(n).within_row_set(rows.unwrap());
+            assert_every_backend_counts(&problem, fields[2].parse().unwrap());
+            checked += 1;
+        }
+    }
+    assert_eq!(checked, 34);
+}
+
+#[test]
+fn every_unit_matches_its_plain_search() {
+    let closed_diagonal = Problem::with_open((0..12).map(|row| !(1 << row)).collect());
+    for problem in (0..=13).map(Problem::whole).chain([closed_diagonal]) {
+        let plan = SplitPlan::new(&problem);
+        let plain: Vec<u128> = (0..plan.units()).map(|unit| recount(&plan, unit)).collect();
+        assert_eq!(unit_counts(&plan, AnyBackend::new(Simd::best())), plain, "{problem:x?}");
+    }
+}
+
+/// Only boards this large divide their patterns into groups, and their queries into chunks.
+#[test]
+fn units_of_large_boards_match_their_plain_search_in_the_same_steps() {
+    for (n, units) in [(19, &[150, 700, 2500][..]), (20, &[30, 500, 1800]), (22, &[900])] {
+        let plan = SplitPlan::new(&Problem::whole(n));
+        for &unit in units {
+            let (plain, mut steps) = (recount(&plan, unit), None);
+            assert!(plain > 0, "unit {unit} of n = {n} shows nothing");
+            for backend in AnyBackend::testable() {
+                let counter = SplitCounter::new(&plan, backend, u64::MAX);
+                assert_eq!(counter.count(unit, &Stop::new()).unwrap(), plain, "{backend:?} {n}");
+                assert_eq!(*steps.get_or_insert(counter.work().steps), counter.work().steps);
+            }
+        }
+    }
+}
+
+/// Most row sets have no solution, so these take as many even rows as odd ones, or one more.
+fn board_and_likely_row_set() -> impl Strategy<Value = (usize, u32)> {
+    (10..=15usize, any::<u32>()).prop_map(|(n, rows)| (n, rows & low_bits(n))).prop_filter(
+        "the halves of the row set do not fit",
+        |&(n, rows)| {
+            (rows & 0x5555_5555).count_ones() == (rows & 0xaaaa_aaaa).count_ones() + n as u32 % 2
+        },
+    )
+}
+
+fn board_with_closed_squares() -> impl Strategy<Value = Problem> {
+    let board = |n: usize| {
+        vec((0..n, 0..n), 0..=n * n / 2).prop_map(move |closed| {
+            let mut open = vec![u32::MAX; n];
+            closed.iter().for_each(|&(row, column)| open[row] &= !(1 << column));
+            Problem::with_open(open)
+        })
+    };
+    (1..=11usize).prop_flat_map(board)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 100,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn random_row_sets_match_the_reference((n, rows) in board_and_likely_row_set()) {
+        assert_matches_reference(&Problem::whole(n).within_row_set(rows));
+    }
+
+    #[test]
+    fn random_closed_squares_match_the_reference(problem in board_with_closed_squares()) {
+        assert_matches_reference(&problem);
+    }
+}

@@ -1,0 +1,84 @@
+//! The bounds on which the engine relies, its memory budget, and stopping.
+
+use super::*;
+use crate::engine::split::level::{Sizes, halves, interleave, subsets};
+use crate::engine::split::list::{List, MAX_QUEENS, Placement, Shape};
+use crate::engine::split::memory::MARGIN;
+use crate::engine::{MAX_N, low_bits};
+use crate::simd::Simd;
+
+#[test]
+fn no_sub_board_has_more_queens_than_a_placement_holds() {
+    for sizes in (0..=MAX_N).flat_map(Sizes::all) {
+        let queens = [sizes.queens(0), sizes.queens(1)];
+        assert!(queens.as_flattened().iter().all(|&queens| queens <= MAX_QUEENS), "{sizes:?}");
+    }
+}
+
+#[test]
+fn long_lists_stay_within_their_margin() {
+    for (n, queens) in [(18, 5), (20, 6), (22, 6), (22, 8), (24, 7)] {
+        let [width, _] = halves(n);
+        let open = vec![low_bits(width) as u16; n];
+        for rows in subsets(width, queens).step_by(41) {
+            let (shape, _) = Shape::of(interleave(rows, 0), &open);
+            let list = List::new(&shape, &vec![0; 1 << width], &Stop::new()).unwrap();
+            let placements = (list.bytes() / size_of::<Placement>()) as f64;
+            assert!(placements <= MARGIN * shape.expected_placements(width), "{shape:?}");
+        }
+    }
+}
+
+#[test]
+fn threads_that_fight_over_no_memory_count_the_same() {
+    for n in [13, 14] {
+        let plan = SplitPlan::new(&Problem::whole(n));
+        let backend = AnyBackend::new(Simd::best());
+        let (expected, counter) =
+            (unit_counts(&plan, backend), SplitCounter::new(&plan, backend, 0));
+        std::thread::scope(|scope| {
+            for thread in 0..3 {
+                let (expected, counter) = (&expected, &counter);
+                scope.spawn(move || {
+                    for unit in (thread..expected.len()).step_by(3) {
+                        assert_eq!(counter.count(unit, &Stop::new()).unwrap(), expected[unit]);
+                    }
+                });
+            }
+        });
+    }
+}
+
+#[test]
+fn a_stopped_unit_gives_no_count_and_spoils_no_later_one() {
+    let plan = SplitPlan::new(&Problem::whole(14));
+    let backend = AnyBackend::new(Simd::best());
+    let (expected, counter) =
+        (unit_counts(&plan, backend), SplitCounter::new(&plan, backend, u64::MAX));
+    let stopped = Stop::new();
+    stopped.request();
+    for (unit, &expected) in expected.iter().enumerate().filter(|(_, count)| **count > 0) {
+        assert!(counter.count(unit, &stopped).is_err());
+        assert!(plan.recount(unit, 0, &stopped).is_err());
+        assert_eq!(counter.count(unit, &Stop::new()).unwrap(), expected);
+    }
+}
+
+#[test]
+fn probes_add_up_to_the_whole_count_and_its_steps() {
+    const PROBES: u64 = 4000;
+    for n in [11, 12] {
+        let plan = SplitPlan::new(&Problem::whole(n));
+        let (counter, stop) = (plan.counter(Simd::best(), 1, u64::MAX), Stop::new());
+        let count: u128 = (0..plan.units()).map(|unit| counter.count(unit, &stop).unwrap()).sum();
+        let steps = counter.work().steps;
+        let mut sums = [0.0; 2];
+        for i in 0..PROBES {
+            let probe = counter.probe((i as f64 + 0.5) / PROBES as f64, i, &stop).unwrap();
+            sums = [sums[0] + probe.count, sums[1] + probe.steps];
+        }
+        for (sum, whole) in sums.into_iter().zip([count as f64, steps as f64]) {
+            assert!((sum / PROBES as f64 / whole - 1.0).abs() < 0.05, "n = {n}: {sum} for {whole}");
+        }
+    }
+}
