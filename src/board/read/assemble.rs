@@ -29,8 +29,6 @@ enum Open {
 pub(super) struct Assembler {
     purpose: Purpose,
     open: Open,
-    /// The places of row and column in a table, from the right.
-    header: Option<(usize, usize)>,
     /// The size of the last board, if it was a grid.
     last_grid: Option<usize>,
     /// The width and the number of the lines just read that may be the empty top rows of a grid.
@@ -41,14 +39,7 @@ pub(super) struct Assembler {
 impl Assembler {
     pub fn new(purpose: Purpose) -> Assembler {
         let ready = VecDeque::new();
-        Assembler {
-            purpose,
-            open: Open::Nothing,
-            header: None,
-            last_grid: None,
-            possible_rows: (0, 0),
-            ready,
-        }
+        Assembler { purpose, open: Open::Nothing, last_grid: None, possible_rows: (0, 0), ready }
     }
 
     pub fn push(&mut self, piece: Piece, line: u64) -> Result<(), Error> {
@@ -68,10 +59,6 @@ impl Assembler {
             }
             Piece::Gap => {
                 self.possible_rows = (width_above, lines_above);
-                self.gap()
-            }
-            Piece::Header { row, column } => {
-                self.header = Some((row, column));
                 self.gap()
             }
             Piece::Digits(digits) => self.digits(digits, line),
@@ -119,6 +106,7 @@ impl Assembler {
         line: u64,
     ) -> Result<(), Error> {
         if !self.is_in_run(notation) {
+            self.drop_caption(|_| true);
             self.close()?;
             self.open = Open::Run(Run::new(notation));
         }
@@ -143,7 +131,8 @@ impl Assembler {
     }
 
     fn digits(&mut self, digits: String, line: u64) -> Result<(), Error> {
-        if self.is_in_run(Notation::Column) && !self.drop_size_line(digits.len()) {
+        let is_size = |[number, _]: [u32; 2]| number as usize == digits.len();
+        if self.is_in_run(Notation::Column) && !self.drop_caption(is_size) {
             return self.column(digits.parse().unwrap_or(u32::MAX), line);
         }
         match &mut self.open {
@@ -167,11 +156,8 @@ impl Assembler {
 
     fn numbers(&mut self, numbers: Vec<u32>, line: u64) -> Result<(), Error> {
         self.unpack_digits()?;
-        let (row, column) = self.header.unwrap_or((1, 0));
-        let most_fields = if self.header.is_some() { 3 } else { 2 };
-        if (row.max(column) + 1..=most_fields).contains(&numbers.len()) {
-            let pair = [row, column].map(|place| numbers[numbers.len() - 1 - place]);
-            return self.queens(Notation::RowAndColumn, [pair], line);
+        if let [row, column] = numbers[..] {
+            return self.queens(Notation::RowAndColumn, [[row, column]], line);
         }
         let is_in_grid = match &self.open {
             Open::Grid(_) => true,
@@ -186,7 +172,7 @@ impl Assembler {
         if is_ruler(&numbers) && self.last_grid.take() == Some(numbers.len()) {
             return Ok(());
         }
-        self.drop_size_line(numbers.len());
+        self.drop_caption(|_| true);
         self.drop_ruler_above(&numbers);
         self.close()?;
         if is_binary(&numbers) || is_ruler(&numbers) {
@@ -205,6 +191,7 @@ impl Assembler {
 
     fn row(&mut self, row: &[Cell], line: u64) -> Result<(), Error> {
         self.unpack_digits()?;
+        self.drop_caption(|_| true);
         let mut grid = match std::mem::take(&mut self.open) {
             Open::Grid(grid) => grid,
             Open::List(first, first_line) if first.len() == row.len() && is_binary(&first) => {
@@ -213,8 +200,6 @@ impl Assembler {
                 grid
             }
             Open::List(ruler, _) if ruler.len() == row.len() => Grid::new(row.len(), line)?,
-            // A caption such as `8`, `8 8` or `Q1`.
-            Open::Run(run) if run.only_queen().is_some() => Grid::new(row.len(), line)?,
             other => {
                 self.open = other;
                 self.close()?;
@@ -231,14 +216,13 @@ impl Assembler {
         Ok(())
     }
 
-    /// Forgets a lone number that only announces the size of the next board.
-    fn drop_size_line(&mut self, n: usize) -> bool {
-        let announces = |run: &Run| run.only_queen() == Some([n as u32; 2]);
-        let is_size = matches!(&self.open, Open::Run(run) if announces(run));
-        if is_size {
+    /// Forgets what seemed a lone queen, but only heads the next board: `8`, `8 8` or `Q1`.
+    fn drop_caption(&mut self, fits: impl Fn([u32; 2]) -> bool) -> bool {
+        let is_caption = matches!(&self.open, Open::Run(run) if run.only_queen().is_some_and(fits));
+        if is_caption {
             self.open = Open::Nothing;
         }
-        is_size
+        is_caption
     }
 
     /// Forgets the column numbers above what may be the first row of a matrix.

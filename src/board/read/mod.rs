@@ -1,7 +1,7 @@
 //! Reads boards as people and programs write them, with no word on which format it is.
 //!
 //! ```text
-//! bytes --lines--> lines --piece--> numbers, rows, squares, gaps --assemble--> boards
+//! bytes --lines--> lines --parser, piece--> numbers, rows, squares, gaps --assemble--> boards
 //! ```
 //!
 //! Only one board is held at a time, so a list of any length can stream through.
@@ -10,19 +10,19 @@ mod assemble;
 mod cells;
 mod grid;
 mod lines;
+mod parser;
+mod phrase;
 mod piece;
 mod run;
+mod table;
 mod words;
 
 use std::io::Read;
 
-use assemble::Assembler;
 use lines::Lines;
+use parser::Parser;
 
 use super::{Board, Constraints, Error, Square};
-
-/// After so many lines in a row without data, the input is taken to hold no more boards.
-const MAX_IDLE_LINES: u64 = 100_000;
 
 /// Why boards are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,10 +60,7 @@ fn unreadable(line: u64, reason: impl Into<String>) -> Error {
 /// ```
 pub struct Boards<R> {
     lines: Lines<R>,
-    assembler: Assembler,
-    /// A list in square brackets that goes on over several lines, and where it began.
-    open_list: Option<(String, u64)>,
-    last_line_of_data: u64,
+    parser: Parser,
     has_found_board: bool,
     /// How the input ended, once it has. An error waits here for the boards before it.
     end: Option<Result<(), Error>>,
@@ -78,23 +75,21 @@ impl<R: Read> Boards<R> {
     fn with_purpose(input: R, purpose: Purpose) -> Boards<R> {
         Boards {
             lines: Lines::new(input),
-            assembler: Assembler::new(purpose),
-            open_list: None,
-            last_line_of_data: 0,
+            parser: Parser::new(purpose),
             has_found_board: false,
             end: None,
         }
     }
 
     fn next_entry(&mut self) -> Result<Option<Entry>, Error> {
-        while self.assembler.ready.is_empty() && self.end.is_none() {
+        while self.parser.ready().is_empty() && self.end.is_none() {
             self.end = match self.read_line() {
                 Ok(true) => None,
                 Ok(false) => Some(self.finish()),
                 Err(error) => Some(Err(error)),
             };
         }
-        match self.assembler.ready.pop_front() {
+        match self.parser.ready().pop_front() {
             Some(entry) => {
                 self.has_found_board = true;
                 Ok(Some(entry))
@@ -107,58 +102,15 @@ impl<R: Read> Boards<R> {
     fn read_line(&mut self) -> Result<bool, Error> {
         let Some((line, bytes)) = self.lines.next()? else { return Ok(false) };
         // Bytes that are not UTF-8 can only be in a title, where they do no harm.
-        let text = String::from_utf8_lossy(bytes);
-        if line - self.last_line_of_data > MAX_IDLE_LINES {
-            return Err(unreadable(line, format!("the last {MAX_IDLE_LINES} lines hold no board")));
-        }
-        let mut take = |text: &str, first_line: u64| {
-            let pieces = piece::pieces(text).map_err(|reason| unreadable(first_line, reason))?;
-            if pieces.iter().any(piece::Piece::is_data) {
-                self.last_line_of_data = line;
-            }
-            pieces.into_iter().try_for_each(|piece| self.assembler.push(piece, first_line))
-        };
-        let mut whole = (text, line);
-        if let Some((mut list, first_line)) = self.open_list.take() {
-            let rest = piece::without_comment(&whole.0);
-            if is_list_body(rest.split(']').next().unwrap_or(rest)) {
-                list.extend([" ", rest.trim()]);
-                if !rest.contains(']') {
-                    if list.len() > lines::MAX_LINE_BYTES {
-                        return Err(unreadable(first_line, "this list is longer than any board"));
-                    }
-                    if words::words(rest).next().is_some() {
-                        self.last_line_of_data = line;
-                    }
-                    self.open_list = Some((list, first_line));
-                    return Ok(true);
-                }
-                whole = (list.into(), first_line);
-            } else {
-                take(&list, first_line)?;
-            }
-        }
-        let text = piece::without_comment(&whole.0);
-        if text.rsplit_once('[').is_some_and(|(_, body)| is_list_body(body)) {
-            self.open_list = Some((text.into(), whole.1));
-        } else {
-            take(&whole.0, whole.1)?;
-        }
+        self.parser.line(&String::from_utf8_lossy(bytes), line)?;
         Ok(true)
     }
 
     fn finish(&mut self) -> Result<(), Error> {
-        if let Some((_, line)) = self.open_list {
-            return Err(unreadable(line, "the list that starts here has no closing bracket"));
-        }
-        self.assembler.close()?;
-        let has_board = self.has_found_board || !self.assembler.ready.is_empty();
+        self.parser.finish()?;
+        let has_board = self.has_found_board || !self.parser.ready().is_empty();
         if has_board { Ok(()) } else { Err(Error::NoBoard) }
     }
-}
-
-fn is_list_body(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit() || b", \t".contains(&byte))
 }
 
 impl<R: Read> Iterator for Boards<R> {

@@ -4,6 +4,7 @@
 //! error for one.
 
 use super::cells::{self, Cell};
+use super::phrase;
 use super::words::{self, CLOSING, OPENING, is_bracket, words};
 
 /// The smallest board that is worth a label, and that a stray number or two cannot be taken for.
@@ -17,11 +18,6 @@ pub(super) enum Piece {
     Rule(usize),
     /// So many empty fields of a spreadsheet: a gap, or an empty row.
     EmptyFields(usize),
-    /// The header of a table, with the places of its two fields counted from the right.
-    Header {
-        row: usize,
-        column: usize,
-    },
     /// `15863724` or `00100000`: a board, a row, or one column of a large board.
     Digits(String),
     Number(u32),
@@ -36,7 +32,7 @@ pub(super) enum Piece {
 impl Piece {
     fn entries(&self) -> usize {
         match self {
-            Piece::Gap | Piece::Rule(_) | Piece::EmptyFields(_) | Piece::Header { .. } => 0,
+            Piece::Gap | Piece::Rule(_) | Piece::EmptyFields(_) => 0,
             Piece::Number(_) => 1,
             Piece::Digits(digits) => digits.len(),
             Piece::Numbers(numbers) => numbers.len(),
@@ -73,21 +69,38 @@ pub(super) fn pieces(line: &str) -> Result<Vec<Piece>, String> {
     {
         return Ok(rows?.into_iter().map(Piece::Row).collect());
     }
+    if text.starts_with("<svg") {
+        return Err("this is a picture; give the board as text".into());
+    }
+    if text.contains("->") {
+        return pieces(&text.replace("->", "→"));
+    }
     if let Some(pieces) = labelled(after_list_number(text)).or_else(|| data(text)) {
         return Ok(pieces);
     }
     if let Some(pieces) = labelled(after_label(text)).or_else(|| labelled(in_brackets(text))) {
         return Ok(pieces);
     }
-    match damage(after_label(text).unwrap_or(text)) {
-        Some(word) => {
-            let word: String = word.chars().take(24).collect();
-            Err(format!(
-                "cannot read {word:?} as part of a board; mend it, or put # before the line"
-            ))
-        }
-        None => Ok(vec![header(text).unwrap_or(Piece::Gap)]),
+    if let Some(queens) = phrase::queens(text) {
+        return Ok(vec![Piece::Pairs(queens)]);
     }
+    // A board that was cut short must not pass for a title.
+    let is_solution = text.get(..8).is_some_and(|word| word.eq_ignore_ascii_case("solution"));
+    if let Some(pieces) = after_label(text).filter(|_| is_solution).and_then(data)
+        && pieces.iter().any(|piece| piece.entries() > 2)
+    {
+        return Ok(pieces);
+    }
+    match damage(after_label(text).unwrap_or(text)) {
+        Some(word) => Err(cannot_read(word)),
+        None => Ok(vec![Piece::Gap]),
+    }
+}
+
+pub(super) fn cannot_read(word: &str) -> String {
+    let word: String = word.chars().take(24).collect();
+    let what = if word.is_empty() { "an empty field".into() } else { format!("{word:?}") };
+    format!("cannot read {what} as part of a board; mend it, or put # before the line")
 }
 
 /// `# Q # #` only looks like a comment.
@@ -246,14 +259,4 @@ fn damage(text: &str) -> Option<&str> {
         return all().find(|word| !is_number(word));
     }
     all().find(is_marred_row)
-}
-
-/// `row,column`, `x y` or `queen;col;row`.
-fn header(text: &str) -> Option<Piece> {
-    let fields: Vec<String> =
-        text.split(is_bracket).flat_map(words).take(4).map(str::to_lowercase).collect();
-    let place = |names: &[&str]| fields.iter().rev().position(|field| names.contains(&&**field));
-    let row = place(&["row", "rows", "r", "y"])?;
-    let column = place(&["column", "columns", "col", "cols", "c", "x"])?;
-    (fields.len() <= 3).then_some(Piece::Header { row, column })
 }

@@ -2,8 +2,8 @@
 
 use crate::board::square::file_and_rank;
 
-pub(super) const OPENING: [char; 3] = ['[', '(', '{'];
-pub(super) const CLOSING: [char; 3] = [']', ')', '}'];
+pub(super) const OPENING: [char; 5] = ['[', '(', '{', '<', '⟨'];
+pub(super) const CLOSING: [char; 5] = [']', ')', '}', '>', '⟩'];
 
 pub(super) fn is_bracket(c: char) -> bool {
     OPENING.contains(&c) || CLOSING.contains(&c)
@@ -13,7 +13,7 @@ pub(super) fn is_bracket(c: char) -> bool {
 pub(super) fn is_separator(c: char) -> bool {
     match c {
         ',' | ';' | '|' | '"' | '\'' | '`' => true,
-        '“' | '”' | '‘' | '’' | '，' | '、' | '│' | '┃' | '║' => true,
+        '→' | '“' | '”' | '‘' | '’' | '，' | '、' | '│' | '┃' | '║' => true,
         // Invisible leftovers: a byte order mark, a zero-width space, the end mark of DOS.
         '\u{feff}' | '\u{200b}' | '\u{1a}' => true,
         _ => c.is_whitespace(),
