@@ -50,7 +50,7 @@ def finish_checkpoint(nq_par: str, checkpoint: Path, *arguments: object) -> None
     units_before = len(unit_seconds(checkpoint)) if checkpoint.exists() else 0
     result, times = timed_count(nq_par, *arguments, "--checkpoint", checkpoint)
     units = result["units_done"] - units_before
-    if units or not result["complete"]:
+    if units or not runs or not result["complete"]:
         runs.append(times | {"units": units})
     runs_file(checkpoint).write_text(json.dumps(runs, indent=2) + "\n", "utf-8")
     if not result["complete"]:
