@@ -19,6 +19,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine as Layout
 from matplotlib.ticker import MultipleLocator, NullLocator
 
 from measuring import RESULTS, Json
@@ -50,6 +51,7 @@ DURATIONS = {
     "10 years": 315_576_000,
     "100 years": 3_155_760_000,
     "1,000 years": 31_557_600_000,
+    "10,000 years": 315_576_000_000,
 }
 
 
@@ -59,14 +61,18 @@ def load(directory: Path, name: str) -> Json:
     return document
 
 
-def new_chart(title: str, x_label: str, y_label: str) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(8, 4.8), layout="constrained", facecolor="white")
-    axes = figure.add_subplot()
-    axes.set_title(title, loc="left", fontsize=11)
+def new_figure(title: str, width: float) -> Figure:
+    """It has its own white ground and margin, so it reads the same on a dark page."""
+    figure = Figure(figsize=(width, 4.8), facecolor="white", layout=Layout(w_pad=0.15, h_pad=0.1))
+    figure.suptitle(title, fontsize=12)
+    return figure
+
+
+def dress(axes: Axes, x_label: str, y_label: str) -> None:
     axes.set(xlabel=x_label, ylabel=y_label)
     axes.grid(color="#e4e4e4")
     axes.spines[["top", "right"]].set_visible(False)
-    return figure, axes
+    axes.legend(loc="best", frameon=False, fontsize=9)
 
 
 def measured_times(compare: Json, table: Json) -> dict[str, dict[int, float]]:
@@ -98,32 +104,42 @@ def draw_extrapolation(
     axes.errorbar(sizes, seconds, errors, capsize=4, **style, **PREDICTED)
 
 
-def time_chart(compare: Json, table: Json, sampled: Json) -> Figure | None:
-    series = measured_times(compare, table)
-    if not any(series.values()):
-        return None
-    cpu = (compare if compare["rows"] else table)["machine"]["cpu"]
-    figure, axes = new_chart(f"Time to count every solution: {cpu}", "n", "CPU time, one core")
-    for index, (name, times) in enumerate(series.items()):
-        style: dict[str, Any] = {
-            "color": COLOURS[index % len(COLOURS)],
-            "marker": MARKERS[index % len(MARKERS)],
-        }
-        axes.plot(list(times), list(times.values()), label=name, zorder=3, **style, **MEASURED)
-        samples = [row for row in sampled["rows"] if row["counter"] == name]
-        draw_extrapolation(axes, times, samples, style)
-
-    axes.plot([], [], "o", color="grey", label="measured", markersize=5)
-    if sampled["rows"]:
-        label = "extrapolated from a sample"
-        axes.plot([], [], marker="o", color="grey", label=label, **PREDICTED)
+def dress_times(axes: Axes, title: str, sizes_per_tick: int) -> None:
+    axes.set_title(title, loc="left", fontsize=10)
     axes.set_yscale("log")
     low, high = axes.get_ylim()
     ticks = {label: seconds for label, seconds in DURATIONS.items() if low <= seconds <= high}
     axes.set_yticks(list(ticks.values()), list(ticks))
     axes.yaxis.set_minor_locator(NullLocator())
-    axes.xaxis.set_major_locator(MultipleLocator(1))
-    axes.legend(loc="lower right", frameon=False)
+    axes.xaxis.set_major_locator(MultipleLocator(sizes_per_tick))
+    dress(axes, "n", "")
+
+
+def time_chart(compare: Json, table: Json, sampled: Json) -> Figure | None:
+    """The samples get a panel of their own: on their scale, all measured lines would merge."""
+    series = measured_times(compare, table)
+    if not any(series.values()):
+        return None
+    cpu = (compare if compare["rows"] else table)["machine"]["cpu"]
+    figure = new_figure(f"CPU time to count every solution on one core ({cpu})", width=10)
+    near = figure.add_subplot(1, 2 if sampled["rows"] else 1, 1)
+    far = figure.add_subplot(1, 2, 2) if sampled["rows"] else None
+    for index, (name, times) in enumerate(series.items()):
+        style: dict[str, Any] = {
+            "color": COLOURS[index % len(COLOURS)],
+            "marker": MARKERS[index % len(MARKERS)],
+        }
+        near.plot(list(times), list(times.values()), label=name, **style, **MEASURED)
+        samples = [row for row in sampled["rows"] if row["counter"] == name]
+        if far and samples:
+            far.plot(list(times), list(times.values()), label=name, zorder=3, **style, **MEASURED)
+            draw_extrapolation(far, times, samples, style)
+
+    dress_times(near, "Measured", sizes_per_tick=1)
+    if far:
+        label = "extrapolated, ± one standard error"
+        far.plot([], [], marker="o", color="grey", label=label, **PREDICTED)
+        dress_times(far, "Large boards, from samples", sizes_per_tick=2)
     return figure
 
 
@@ -136,7 +152,8 @@ def threads_chart(sweep: Json, simulation: Json) -> Figure | None:
     if not rows:
         return None
     cpu = (sweep if sweep["rows"] else simulation)["machine"]["cpu"]
-    figure, axes = new_chart(f"Speed-up over one thread: {cpu}", "threads", "speed-up")
+    figure = new_figure(f"Speed-up over one thread ({cpu})", width=8)
+    axes = figure.add_subplot()
     most = max(row["threads"] for row in rows)
     axes.plot([1, most], [1, most], color="#b0b0b0", linewidth=1, label="perfect")
     if simulation["rows"]:
@@ -153,7 +170,7 @@ def threads_chart(sweep: Json, simulation: Json) -> Figure | None:
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_ticks(ticks, [str(tick) for tick in ticks])
         axis.set_minor_locator(NullLocator())
-    axes.legend(loc="upper left", frameon=False)
+    dress(axes, "threads", "speed-up")
     return figure
 
 
