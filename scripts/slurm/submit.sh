@@ -4,6 +4,7 @@
 #   submit.sh DIRECTORY SHARDS [SBATCH-FLAG...] -- COUNT-FLAG...
 #   submit.sh q26 100 --cpus-per-task=64 --time=4:00:00 -- --n 26
 #
+# SHARDS may end in a limit on how many run at once, as in 100%20.
 # DIRECTORY gets the checkpoints, the logs and result.txt, and every node must see it. The same
 # command again finishes whatever is missing. NQ_PAR names the program, if it is not on the PATH.
 # Prints the ids of the two jobs.
@@ -16,9 +17,9 @@ refuse() {
 }
 
 (($# >= 2)) || refuse 'a directory and a number of shards are needed'
-directory=$1 shards=$2
+[[ $2 =~ ^([1-9][0-9]{0,5})(%[1-9][0-9]*)?$ ]] || refuse "'$2' is not a number of shards"
+directory=$1 shards=${BASH_REMATCH[1]} at_once=${BASH_REMATCH[2]}
 shift 2
-[[ $shards =~ ^[1-9][0-9]{0,5}$ ]] || refuse "'$shards' is not a number of shards"
 
 sbatch_flags=()
 while (($# > 0)) && [[ $1 != -- ]]; do
@@ -28,6 +29,7 @@ while (($# > 0)) && [[ $1 != -- ]]; do
 done
 (($# >= 2)) || refuse 'say what to count after --, as in -- --n 26'
 shift
+[[ " $* " != *' --time-limit'* ]] || refuse "sbatch's --time limits a task; leave out --time-limit"
 
 program=$(command -v "${NQ_PAR:-nq-par}") || refuse "${NQ_PAR:-nq-par} was not found; set NQ_PAR"
 program=$(realpath "$program")
@@ -35,19 +37,20 @@ scripts=$(dirname "$(realpath "$0")")
 mkdir -p -- "$directory"
 directory=$(realpath -- "$directory")
 
-# A mistake in the flags should show now, and not after a night in the queue. This machine's
-# memory says nothing about the nodes'.
+# A mistake in the flags, or a directory that holds another job, should show now and not after a
+# night in the queue. This machine's memory and CPU say nothing about the nodes'.
 status=0
-trial=$("$program" count "$@" --shard "1/$shards" --no-checkpoint --time-limit 1ms 2>&1) || status=$?
-if ((status == 2)) && [[ $trial != *'of memory'* ]]; then
+trial=$("$program" count "$@" --shard "1/$shards" --time-limit 1ns \
+    --checkpoint "$directory/shard-1-of-$shards.ckpt" 2>&1) || status=$?
+if ((status == 2)) && [[ $trial != *'of memory'* && $trial != *'CPU lacks'* ]]; then
     printf '%s\n' "$trial" >&2
     exit 2
 fi
 
 # Slurm expands % in the name of a log.
 logs=${directory//%/%%}
-array=$(sbatch --parsable --array="1-$shards" --output="$logs/shard-%a.log" "${sbatch_flags[@]}" \
-    "$scripts/shard.sbatch" "$program" "$directory" "$shards" "$@")
+array=$(sbatch --parsable --array="1-$shards$at_once" --output="$logs/shard-%a.log" \
+    "${sbatch_flags[@]}" "$scripts/shard.sbatch" "$program" "$directory" "$shards" "$@")
 array=${array%%;*}
 
 # The merge needs the same account and partition, but it is one small job.

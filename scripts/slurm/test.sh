@@ -90,15 +90,15 @@ EOF
 
 node_is_idle() { [[ $(sinfo --noheader --format=%T 2>/dev/null) == idle ]]; }
 queue_is_empty() { jobs=$(squeue --noheader) && [[ -z $jobs ]]; }
-has_saved_a_unit() { grep -qs '^[0-9]' "$run/shard-$1-of-3.ckpt"; }
+is_counting() { grep -qs ' units in ' "$run/shard-$1.log"; }
 
-# Shows that the shard went on from some of its units: neither from none, nor from all.
+# Shows that the shard last went on from some of its units: neither from none, nor from all.
 assert_resumed() {
-    local pattern='holds ([0-9,]+) of ([0-9,]+) units'
+    local pattern='.*holds ([0-9,]+) of ([0-9,]+) units' held total
     [[ $(<"$run/shard-$1.log") =~ $pattern ]] || fail "shard $1 did not resume"
-    [[ ${BASH_REMATCH[1]} != 0 && ${BASH_REMATCH[1]} != "${BASH_REMATCH[2]}" ]] ||
-        fail "shard $1 was not requeued in mid-run: ${BASH_REMATCH[0]}"
-    echo "shard $1 was requeued, and its file ${BASH_REMATCH[0]}"
+    held=${BASH_REMATCH[1]} total=${BASH_REMATCH[2]}
+    [[ $held != 0 && $held != "$total" ]] || fail "shard $1 was requeued at $held of $total units"
+    echo "shard $1 was requeued, and went on from $held of $total units"
 }
 
 start_slurm
@@ -107,9 +107,9 @@ start_slurm
 ids=$(scripts/slurm/submit.sh "$run" 3 --cpus-per-task=1 --mem=1G -- --n 20 --simd portable)
 array=${ids% *}
 
-await has_saved_a_unit 1
+await is_counting 1
 scontrol requeue "${array}_1"
-await has_saved_a_unit 2
+await is_counting 2
 scancel --batch --signal=USR1 "${array}_2"
 await queue_is_empty
 
@@ -118,4 +118,8 @@ assert_resumed 2
 cat "$run/merge.log"
 grep -qx 39029188884 "$run/merge.log" || fail 'the merge job did not print Q(20)'
 [[ $(<"$run/result.txt") == 39029188884 ]] || fail 'result.txt does not hold Q(20)'
+if scripts/slurm/submit.sh "$run" 3 -- --n 19 2>"$work/refusal"; then
+    fail 'another job was let into the directory'
+fi
+grep -q 'another job' "$work/refusal" || fail "$(<"$work/refusal")"
 echo 'slurm test: passed'
