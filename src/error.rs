@@ -65,8 +65,9 @@ pub enum Error {
         ByteSize(*needed),
         if *threads == 1 { "" } else { "s" },
         ByteSize(*allowed),
-        if *threads == 1 { "" } else { ", or use fewer threads" },
+        threads_that_fit.map_or(String::new(), |fewer| format!(", or cut the threads to {fewer}")),
     )]
+    #[non_exhaustive]
     NotEnoughMemory {
         /// The least that would do, in bytes.
         needed: u64,
@@ -74,6 +75,8 @@ pub enum Error {
         allowed: u64,
         /// The threads that would have shared it.
         threads: usize,
+        /// The most threads that the budget has room for, if any.
+        threads_that_fit: Option<usize>,
     },
 
     /// The number of threads is 0, or above [`MAX_THREADS`].

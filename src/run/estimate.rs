@@ -12,7 +12,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::count::Count;
 use super::drive::drive;
-use super::execute::{choose_plan, memory_needed};
+use super::event::{Event, Progress, Stage};
+use super::execute::{choose_plan, memory_needed, refusal};
 use super::pool::{available_threads, thread_pool};
 use crate::engine::{Engine, Probe};
 use crate::error::Error;
@@ -25,7 +26,7 @@ const SERIES: usize = 16;
 const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Timed sampling ends early once the time and the count are both known this well.
-const GOOD_ENOUGH: f64 = 0.005;
+const GOOD_ENOUGH: f64 = 0.01;
 
 const MAX_PROBES: usize = 1 << 30;
 
@@ -37,6 +38,19 @@ pub enum Sampling {
     Timed(Duration),
     /// This many probes, and at least 2. With a seed, the count and the steps then repeat.
     Probes(usize),
+}
+
+impl Sampling {
+    fn progress(self, probes_done: usize, elapsed: Duration) -> Progress {
+        let (least_probes, of_time) = match self {
+            Sampling::Probes(probes) => (probes.clamp(2, MAX_PROBES), 1.0),
+            Sampling::Timed(time) => (SERIES, elapsed.div_duration_f64(time).min(1.0)),
+        };
+        let fraction = of_time.min(probes_done as f64 / least_probes as f64);
+        let probes_due = if fraction > 0.0 { (probes_done as f64 / fraction).round() } else { 0.0 };
+        let probes = (probes_done, least_probes.max(probes_due as usize));
+        Progress::steady(Stage::Estimate, probes, fraction, elapsed)
+    }
 }
 
 /// A sampled value.
@@ -98,13 +112,21 @@ impl Count {
     /// # Ok::<(), nq_par::Error>(())
     /// ```
     pub fn estimate(&self, sampling: Sampling, seed: Option<u64>) -> Result<Estimate, Error> {
+        self.estimate_with(sampling, seed, |_| {})
+    }
+
+    /// Estimates, and tells `observe` of progress, on the calling thread.
+    pub fn estimate_with(
+        &self,
+        sampling: Sampling,
+        seed: Option<u64>,
+        mut observe: impl FnMut(Event<'_>),
+    ) -> Result<Estimate, Error> {
         let setup = self.setup()?;
         let (header, plan) = choose_plan(&setup, self.prefix_rows, None)?;
         let fits = |&threads: &usize| plan.memory(threads) <= setup.memory;
-        let samplers =
-            (1..=setup.threads.min(available_threads())).rfind(fits).ok_or_else(|| {
-                Error::NotEnoughMemory { needed: plan.memory(1), allowed: setup.memory, threads: 1 }
-            })?;
+        let samplers = (1..=setup.threads.min(available_threads())).rfind(fits);
+        let samplers = samplers.ok_or_else(|| refusal(&*plan, 1, 0, setup.memory))?;
         let pool = thread_pool(samplers)?;
         let counter = plan.counter(setup.simd, samplers, setup.memory);
 
@@ -128,11 +150,13 @@ impl Count {
             let (position, seed) = design.probe(index);
             Ok((index, counter.probe(position, seed, &self.stop)?))
         };
+        observe(Event::Began(Stage::Estimate));
         drive(&pool, samplers, probes, probe, |finished| {
             finished.iter().for_each(|(index, probe)| sums.add(*index, probe));
             if sums.is_precise() {
                 precise.request();
             }
+            observe(Event::Progress(sampling.progress(sums.probes(), started.elapsed())));
         });
         if self.stop.is_requested() {
             return Err(Error::Stopped);

@@ -7,7 +7,7 @@ use crate::error::Error;
 
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(Event<'_>);
 
-/// Something that happened during a count, a merge or a verification.
+/// Something that happened during a count, an estimate, a merge or a verification.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -65,6 +65,8 @@ pub enum Stage {
     Symmetric,
     /// The second count of recorded units.
     Verify,
+    /// The sampling for an estimate. Its units are probes.
+    Estimate,
 }
 
 /// How far a stage is.

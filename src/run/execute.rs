@@ -121,6 +121,14 @@ pub(super) fn memory_needed(plan: &dyn Plan, threads: usize, units: usize) -> u6
     plan.memory(threads).saturating_add(units as u64 * BYTES_PER_UNIT)
 }
 
+/// Says what `threads` threads would need, and how many would do with what is `allowed`.
+pub(super) fn refusal(plan: &dyn Plan, threads: usize, units: usize, allowed: u64) -> Error {
+    let needed = memory_needed(plan, threads, units);
+    let threads_that_fit =
+        (1..threads).rfind(|&fewer| memory_needed(plan, fewer, units) <= allowed);
+    Error::NotEnoughMemory { needed, allowed, threads, threads_that_fit }
+}
+
 /// The units of one plan that are still to count, with all that is needed to count them.
 pub(super) struct Pass {
     stage: Stage,
@@ -154,9 +162,8 @@ impl Pass {
         }
 
         let workers = setup.threads.min(pending.len());
-        let needed = memory_needed(&*plan, workers.max(1), tally.units_total);
-        if workers > 0 && needed > setup.memory {
-            return Err(Error::NotEnoughMemory { needed, allowed: setup.memory, threads: workers });
+        if workers > 0 && memory_needed(&*plan, workers, tally.units_total) > setup.memory {
+            return Err(refusal(&*plan, workers, tally.units_total, setup.memory));
         }
         Ok(Pass { stage, plan, tally, pending, workers })
     }

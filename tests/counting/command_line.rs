@@ -1,5 +1,7 @@
 //! The contract of the counting commands: flags, outputs and exit statuses.
 
+use std::io::{BufRead, BufReader};
+
 use nq_par::Simd;
 use serde_json::{Value, json};
 
@@ -102,6 +104,8 @@ fn bad_flags_are_refused_in_a_line_or_two() {
         ("9..4", "4..9"),
         ("8 --n 8", "cannot be used"),
         ("mrege", "command"),
+        ("--threads 2 estimate 8", "before all flags"),
+        ("8 9", "range"),
         ("8 --threads 0", "1 to 4096"),
         ("8 --threads 4097", "1 to 4096"),
         ("8 --thread 2", "--threads"),
@@ -196,6 +200,17 @@ fn a_log_has_plain_lines_and_a_time_limit_leaves_no_bare_count() {
 }
 
 #[test]
+fn an_estimate_shows_its_probes_on_the_bar() {
+    let sandbox = Sandbox::new();
+    let args = "estimate 20 --engine backtrack --probes 1000000000 --progress bar";
+    let mut child = sandbox.command(args).spawn().unwrap();
+    let mut drawn = BufReader::new(child.stderr.take().unwrap()).split(b'\r').take(20);
+    let shows_probes = drawn.any(|line| String::from_utf8_lossy(&line.unwrap()).contains("probes"));
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(shows_probes);
+}
+
+#[test]
 fn a_bar_that_is_asked_for_is_drawn() {
     let ended = Sandbox::new().run("24 --prefix-rows 3 -t 1 --time-limit 1s --progress bar");
     ended.exits(3).tells("\r").tells("n = 24 [");
@@ -224,6 +239,11 @@ fn a_closed_pipe_is_quiet_and_a_closed_standard_error_is_harmless() {
     for args in ["0..32", "", "completions bash", "estimate 0..32 --probes 2"] {
         let ended = Ended::from(sandbox.command(args).stdout(closed()).output().unwrap());
         assert_eq!(ended.exits(0).stderr, "", "{args}");
+    }
+    sandbox.result("10 --checkpoint q");
+    sandbox.forge("q", 0, 1);
+    for args in ["10 --checkpoint q", "merge q", "verify q"] {
+        Ended::from(sandbox.command(args).stdout(closed()).output().unwrap()).exits(1);
     }
     let ended = sandbox.command("12 --engine reference --progress bar").stderr(closed()).output();
     Ended::from(ended.unwrap()).exits(0).prints("14200\n");

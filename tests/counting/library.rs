@@ -137,6 +137,16 @@ fn the_memory_that_a_refusal_names_is_enough() {
 }
 
 #[test]
+fn a_refusal_names_the_most_threads_that_fit() {
+    let refusal = |threads, memory| match Count::new(16).threads(threads).memory(memory).run() {
+        Err(Error::NotEnoughMemory { needed, threads_that_fit, .. }) => (needed, threads_that_fit),
+        other => panic!("{other:?}"),
+    };
+    let (for_three, none) = refusal(3, 1);
+    assert_eq!((none, refusal(8, for_three).1), (None, Some(3)));
+}
+
+#[test]
 fn an_estimates_error_bars_cover_the_count_and_the_work() {
     for engine in ENGINES {
         let job = Count::new(12).engine(engine);

@@ -2,6 +2,7 @@
 
 use std::env;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::boards::BoardCommand;
@@ -79,6 +80,15 @@ pub fn parse() -> Result<Option<Invocation>, Failure> {
 
 /// clap's message and its tip, without the usage that it wraps them in.
 fn in_two_lines(error: &clap::Error) -> String {
+    // clap takes any spare word for a command that clashes with the flags of a count.
+    if let (ErrorKind::ArgumentConflict, Some(word)) =
+        (error.kind(), error.get(ContextKind::InvalidSubcommand))
+    {
+        return format!(
+            "unexpected argument '{word}'\n\
+             a command comes before all flags, and several sizes are a range such as 4..20"
+        );
+    }
     let text = error.render().to_string();
     let cause: Vec<_> = text.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
     let cause = cause.join(" ");

@@ -80,7 +80,9 @@ impl CountArgs {
         let mut status = Status::Done;
         for (n, count) in counts {
             let count = self.configure(count, for_size(&name, n))?;
-            let mut reporter = Reporter::new(&self.progress, format_args!("n = {n}"))?;
+            // Shards often share a log.
+            let shard = self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
+            let mut reporter = Reporter::new(&self.progress, format_args!("n = {n}{shard}"))?;
             let count = count.threads(threads).stop(interrupt.stop());
             let outcome = count.run_with(|event| reporter.show(event))?;
             drop(reporter);

@@ -7,10 +7,14 @@ use clap::Args;
 use nq_par::{Estimate, Measured, Sampling, available_threads};
 
 use super::job::{JobArgs, Jobs};
+use super::progress::Reporter;
 use super::table::{FormatArg, Row};
-use crate::args::{QuietArg, ThreadsArg, parse_duration};
+use crate::args::{ProgressArgs, ThreadsArg, parse_duration};
 use crate::exit::{Exit, Status};
 use crate::human::{self, counted};
+
+/// A relative error above this draws the advice to sample for longer.
+const ROUGH: f64 = 0.1;
 
 #[derive(Args, Debug)]
 #[command(mut_arg("threads", |arg| arg.help(
@@ -23,8 +27,8 @@ pub struct EstimateArgs {
     #[command(flatten)]
     threads: ThreadsArg,
 
-    /// Sample for about this long; more time gives smaller errors
-    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "4s")]
+    /// Sample for up to about this long; more time gives smaller errors
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "8s")]
     sample_time: Duration,
 
     /// Make exactly this many probes instead
@@ -40,7 +44,7 @@ pub struct EstimateArgs {
     format: FormatArg,
 
     #[command(flatten)]
-    quiet: QuietArg,
+    progress: ProgressArgs,
 }
 
 impl EstimateArgs {
@@ -54,16 +58,24 @@ impl EstimateArgs {
         };
         let mut table = self.format.table(is_range);
         for (n, count) in counts {
-            let estimate = count.threads(threads).estimate(sampling, self.seed)?;
+            let mut reporter = Reporter::new(&self.progress, format_args!("n = {n}"))?;
+            let count = count.threads(threads);
+            let estimate =
+                count.estimate_with(sampling, self.seed, |event| reporter.show(event))?;
+            drop(reporter);
+
             table.print(&text(n, &estimate), row(n, &estimate))?;
-            self.quiet.note(format_args!(
-                "from {} with seed {}; each error is one standard error",
+            let is_rough = |measured: Measured| measured.error > ROUGH * measured.value;
+            let is_rough = is_rough(estimate.seconds) || is_rough(estimate.count);
+            self.progress.quiet.note(format_args!(
+                "from {} with seed {}; each error is one standard error{}",
                 counted(estimate.probes, "probe"),
-                estimate.seed
+                estimate.seed,
+                if is_rough { ", and shrinks with a longer --sample-time" } else { "" }
             ));
         }
         if threads > cpus {
-            self.quiet.note(format_args!(
+            self.progress.quiet.note(format_args!(
                 "this supposes {threads} cores like the {cpus} that this process may use"
             ));
         }
@@ -89,7 +101,8 @@ fn text(n: usize, estimate: &Estimate) -> String {
         format!("n = {n} on {} ({engine}, {simd})", counted(estimate.threads, "thread")),
         format!("  time       {}{}", human::seconds(seconds.value), error(seconds)),
         format!("  core time  {core_time}"),
-        format!("  memory     {}", ByteSize(estimate.memory_bytes)),
+        format!("  memory     at least {}", ByteSize(estimate.memory_bytes)),
+        format!("  units      {}", human::grouped(estimate.units)),
         format!("  count      {solutions}{}", error(count)),
     ]
     .join("\n")

@@ -57,7 +57,7 @@ impl MergeArgs {
             .with("threads", threads)
             .with_seconds("seconds", started.elapsed().as_secs_f64());
         let row = report::with_units(report::with_unique(row, tally), tally);
-        self.format.table(false).print(&text(&merged), with_missing(row, &merged))?;
+        self.format.print_one(&text(&merged), with_missing(row, &merged))?;
 
         if !tally.is_finished() {
             return Ok(Status::Unfinished);

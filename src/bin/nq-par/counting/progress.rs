@@ -15,6 +15,9 @@ use crate::streams;
 const FIRST_LOG_LINE: Duration = Duration::from_secs(2);
 const LONGEST_LOG_GAP: Duration = Duration::from_secs(600);
 
+/// An estimate of the usual length logs nothing.
+const FIRST_ESTIMATE_LINE: Duration = Duration::from_secs(15);
+
 /// A run that will outlast this says so, once it has run for [`FORECAST_AFTER`].
 const LONG_RUN: Duration = Duration::from_secs(3600);
 const FORECAST_AFTER: Duration = Duration::from_secs(20);
@@ -89,7 +92,8 @@ impl<'a> Reporter<'a> {
 
     fn begin(&mut self, stage: Stage) {
         self.clear();
-        self.next_log_line = FIRST_LOG_LINE;
+        self.next_log_line =
+            if stage == Stage::Estimate { FIRST_ESTIMATE_LINE } else { FIRST_LOG_LINE };
         self.has_forecast = false;
         if stage == Stage::Symmetric
             && self.mode != ProgressMode::None
@@ -165,10 +169,11 @@ fn new_bar(label: String) -> ProgressBar {
 fn describe(progress: &Progress) -> String {
     let left = time_left(progress, Duration::ZERO).map(|left| format!(", {left}"));
     format!(
-        "{}, {}/{} units in {}{}",
+        "{}, {}/{} {} in {}{}",
         human::percent(progress.fraction),
         progress.units_done,
         progress.units_total,
+        if progress.stage == Stage::Estimate { "probes" } else { "units" },
         human::time(progress.elapsed),
         left.unwrap_or_default()
     )

@@ -52,6 +52,15 @@ impl FormatArg {
     pub fn table(&self, has_many_rows: bool) -> Table {
         Table { format: self.format, has_many_rows, has_header: false }
     }
+
+    /// Prints a command's only result. A closed pipe is no failure here, so that the exit status
+    /// still tells of a failed check.
+    pub fn print_one(&self, text: &str, row: Row) -> Result<(), Failure> {
+        match self.table(false).print(text, row) {
+            Err(Failure::ClosedPipe) => Ok(()),
+            printed => printed,
+        }
+    }
 }
 
 impl Table {

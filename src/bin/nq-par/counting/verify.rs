@@ -78,9 +78,7 @@ impl VerifyArgs {
         let has_checked = verified.units_checked > 0 || verified.units_total == 0;
         let is_finished = has_checked && (verified.finished || used_its_time);
 
-        self.format
-            .table(false)
-            .print(&text(&verified, is_finished), row(&verified, is_finished))?;
+        self.format.print_one(&text(&verified, is_finished), row(&verified, is_finished))?;
         self.progress.quiet.note(format_args!(
             "checked {} of {} in {}; the job has {}",
             grouped(verified.units_checked),
