@@ -144,9 +144,7 @@ mod tests {
     use super::*;
 
     fn published(sequence: &str, n: usize) -> u128 {
-        let prefix = format!("{sequence}\t{n}\t");
-        let mut lines = include_str!("../data/oeis.tsv").lines();
-        lines.find_map(|line| line.strip_prefix(&prefix)).unwrap().parse().unwrap()
+        crate::known::term(sequence, n).unwrap().value
     }
 
     #[test]

@@ -80,8 +80,9 @@ impl Constraints {
         }
     }
 
+    /// Whether no queen may stand on this square.
     #[inline]
-    pub(crate) fn is_blocked(&self, square: Square) -> bool {
+    pub fn is_blocked(&self, square: Square) -> bool {
         self.blocked.binary_search(&square).is_ok()
     }
 

@@ -313,6 +313,7 @@ fn a_puzzle_has_given_queens_and_blocked_squares() {
         ("d3", None, "do not show the size"),
         ("e3", Some(4), "off the 4 x 4 board"),
         ("2,3\n3,1", Some(8), "may count from 0 or from 1"),
+        (r#"{"columns":[]}"#, Some(5), "line 1: this board has n = 0"),
         ("2 4 1 3", Some(5), "has n = 4, not 5"),
         ("2 4 1 3\n3 1 4 2", None, "line 2: a second board"),
         (",,,\n,,,Q\n,X,,\n,,,\n,,,", None, "cannot tell which empty rows"),

@@ -1,6 +1,7 @@
 //! `Solutions`, `Solve` and every counting engine agree with the reference, and with each other.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use nq_par::board::{Constraints, Error, MAX_SIZE, Method, Solution, Solutions, Solve, Square};
 use nq_par::{Count, Engine, Simd, Stop};
@@ -194,8 +195,8 @@ fn what_a_method_cannot_do_is_refused() {
 }
 
 /// Some of the puzzles keep a symmetry of the board, which an engine may then use.
-fn puzzles() -> impl Strategy<Value = Constraints> {
-    (1..=11usize).prop_flat_map(|n| {
+fn puzzles(sizes: RangeInclusive<usize>) -> impl Strategy<Value = Constraints> {
+    sizes.prop_flat_map(|n| {
         let square = move || (0..n, 0..n).prop_map(|(row, column)| Square::new(row, column));
         let queens = prop_oneof![3 => Just(vec![]), 2 => prop::collection::vec(square(), 1..3)];
         let blocked = prop::collection::vec(square(), 0..=n * n / 4);
@@ -216,31 +217,44 @@ fn puzzles() -> impl Strategy<Value = Constraints> {
     })
 }
 
+/// Holds each engine, the list and each method to the reference, and returns the list.
+fn agreed_completions(puzzle: &Constraints, seed: u64) -> Vec<Vec<usize>> {
+    let count = |engine| Count::completions(puzzle.clone()).engine(engine).threads(2);
+    let reference = count(Engine::Reference).run().unwrap().count();
+    for engine in [Engine::Backtrack, Engine::Split] {
+        for simd in [Simd::best(), Simd::Portable] {
+            let outcome = count(engine).simd(simd).run().unwrap();
+            assert_eq!(outcome.count(), reference, "{engine} on {simd}");
+        }
+    }
+
+    let boards: Vec<_> = Solutions::new(puzzle).unwrap().map(columns).collect();
+    assert_eq!(Some(boards.len() as u128), reference);
+    assert!(boards.is_sorted_by(|earlier, later| earlier < later));
+    assert!(boards.iter().all(|board| completes(board, puzzle)));
+
+    assert_eq!(solve(puzzle, Method::First), boards.first().cloned());
+    assert!(solve_locally(puzzle, seed).map_or(boards.is_empty(), |one| boards.contains(&one)));
+    boards
+}
+
 proptest! {
     #![proptest_config(crate::seeded(400))]
 
     #[test]
-    fn everything_agrees_on_constrained_boards(puzzle in puzzles(), seed: u64) {
-        let count = |engine| Count::completions(puzzle.clone()).engine(engine).threads(2);
-        let reference = count(Engine::Reference).run().unwrap().count();
-        for engine in [Engine::Backtrack, Engine::Split] {
-            for simd in [Simd::best(), Simd::Portable] {
-                let outcome = count(engine).simd(simd).run().unwrap();
-                prop_assert_eq!(outcome.count(), reference, "{:?} on {:?}", engine, simd);
-            }
-        }
-
-        let boards: Vec<_> = Solutions::new(&puzzle).unwrap().map(columns).collect();
-        prop_assert_eq!(Some(boards.len() as u128), reference);
-        prop_assert!(boards.is_sorted_by(|earlier, later| earlier < later));
+    fn everything_agrees_on_constrained_boards(puzzle in puzzles(1..=11), seed: u64) {
         // The engines and the list take their open squares from the same code. This does not.
         let all = Solutions::new(&open(puzzle.n())).unwrap().map(columns);
-        prop_assert!(all.filter(|board| completes(board, &puzzle)).eq(boards.iter().cloned()));
+        let expected: Vec<_> = all.filter(|board| completes(board, &puzzle)).collect();
+        prop_assert_eq!(agreed_completions(&puzzle, seed), expected);
+    }
+}
 
-        prop_assert_eq!(solve(&puzzle, Method::First), boards.first().cloned());
-        match solve_locally(&puzzle, seed) {
-            Some(board) => prop_assert!(boards.contains(&board)),
-            None => prop_assert!(boards.is_empty()),
-        }
+proptest! {
+    #![proptest_config(crate::seeded(16))]
+
+    #[test]
+    fn everything_agrees_on_larger_constrained_boards(puzzle in puzzles(12..=13), seed: u64) {
+        agreed_completions(&puzzle, seed);
     }
 }

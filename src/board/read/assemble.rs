@@ -185,7 +185,8 @@ impl Assembler {
     fn list(&mut self, columns: Vec<u32>, line: u64) -> Result<(), Error> {
         let mut run = Run::new(Notation::Column);
         columns.into_iter().try_for_each(|column| run.push([column; 2], line))?;
-        self.ready.push_back(run.finish(self.purpose)?);
+        // An empty list has no queen to give it a line.
+        self.ready.push_back(Entry { line, ..run.finish(self.purpose)? });
         Ok(())
     }
 

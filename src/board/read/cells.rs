@@ -113,6 +113,10 @@ fn plain_rows(text: &str) -> Option<Vec<Vec<Cell>>> {
     Some(if each_is_a_row { groups } else { vec![groups.concat()] })
 }
 
+pub(super) fn too_wide() -> String {
+    format!("a grid goes up to n = {MAX_GRID_SIZE}; list the columns")
+}
+
 /// The ranks of a position in Forsyth-Edwards notation, if `word` is one.
 pub(super) fn fen_rows(word: &str) -> Option<Result<Vec<Vec<Cell>>, String>> {
     let n = word.split('/').count();
@@ -125,7 +129,7 @@ pub(super) fn fen_rows(word: &str) -> Option<Result<Vec<Vec<Cell>>, String>> {
         return None;
     }
     if n > MAX_GRID_SIZE {
-        return Some(Err(format!("a grid goes up to n = {MAX_GRID_SIZE}; list the columns")));
+        return Some(Err(too_wide()));
     }
     Some(word.split('/').map(|rank| fen_rank(rank, n)).collect())
 }

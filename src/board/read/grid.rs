@@ -1,6 +1,6 @@
 //! A grid while it is being read. Its first row says how many rows to expect.
 
-use super::cells::Cell;
+use super::cells::{Cell, too_wide};
 use super::{Entry, Purpose, unreadable};
 use crate::board::{Board, Error, MAX_GRID_SIZE, Square};
 
@@ -21,8 +21,7 @@ pub(super) struct Grid {
 impl Grid {
     pub fn new(width: usize, line: u64) -> Result<Grid, Error> {
         if width > MAX_GRID_SIZE {
-            let reason = format!("a grid goes up to n = {MAX_GRID_SIZE}; list the columns");
-            return Err(unreadable(line, reason));
+            return Err(unreadable(line, too_wide()));
         }
         Ok(Grid {
             first_line: line,

@@ -53,8 +53,9 @@ impl ConstraintArgs {
         if let Some(attack) = constraints.attacking_pair() {
             streams::warn(format_args!("{attack}, so there is no solution"));
         }
-        let is_blocked = |queen: &&Square| constraints.blocked().binary_search(queen).is_ok();
-        if let Some(queen) = constraints.queens().iter().find(is_blocked) {
+        if let Some(queen) =
+            constraints.queens().iter().find(|&&queen| constraints.is_blocked(queen))
+        {
             let name = queen.name(n);
             streams::warn(format_args!(
                 "{name} is both given and blocked, so there is no solution"

@@ -43,7 +43,7 @@ pub(super) fn draw(
             let (mark, ink, ground) = match square == queen {
                 true if constraints.queens().contains(&square) => ('♛', WHITE, BLUE),
                 true => ('♛', BLACK, ground),
-                false if constraints.blocked().binary_search(&square).is_ok() => ('×', WHITE, GREY),
+                false if constraints.is_blocked(square) => ('×', WHITE, GREY),
                 false => ('·', ground, ground),
             };
             let style = Style::new().fg_color(Some(ink.into())).bg_color(Some(ground.into()));
