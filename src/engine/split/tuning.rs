@@ -12,8 +12,8 @@ const RUN: f64 = 28.0;
 /// To fill a block's table.
 const TABLE: f64 = 800.0;
 
-/// Hits are rare enough to visit once a colour has this many queens more than half of all.
-const SPARSE_FROM: f64 = 3.0;
+/// Hits are rare enough to visit once a colour has this share of the queens.
+const SPARSE_FROM: f64 = 0.635;
 
 /// How many queries of a chunk should reach a block, to make up for filling its table.
 const REACHING: f64 = 4000.0;
@@ -51,7 +51,7 @@ impl Tuning {
         let across = (1.0 - 4.5 / n as f64).max(0.1);
         let orders: f64 = (1..=queens[0]).map(|i| i as f64).product();
         let pairs = queens[0] * queens[0].saturating_sub(1) / 2;
-        let sparse = (queens[0] + queens[1]) as f64 >= n as f64 / 2.0 + SPARSE_FROM;
+        let sparse = (queens[0] + queens[1]) as f64 >= SPARSE_FROM * n as f64;
         Tuning {
             tally: if sparse { Tally::Sparse } else { Tally::Dense },
             per_queen: power(across, queens[0]),

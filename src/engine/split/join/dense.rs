@@ -64,6 +64,7 @@ fn count_strip<B: Backend, const PAIRS: usize, const WIDTH: usize>(
             let mut rest = queries;
             let highest_exact = b.splat(cast([u8::MAX - 1; 8]));
             let mut peak = highest_exact;
+            #[allow(clippy::needless_range_loop, reason = "it is the second index")]
             for x in 0..STRIP {
                 let next_label = ((strip * STRIP + x + 1) as u64) << LABEL_SHIFT;
                 let mut sums = [b.splat(0); WIDTH];
