@@ -38,6 +38,11 @@ pub(crate) trait Plan: Send + Sync {
     /// The least memory, in bytes, with which `threads` threads can count.
     fn memory(&self, threads: usize) -> u64;
 
+    /// About what they take when memory is no object. With less they may be slower.
+    fn ample_memory(&self, threads: usize) -> u64 {
+        self.memory(threads)
+    }
+
     /// What the threads of one run share. `simd` is available, and `memory` at least what
     /// [`memory`](Plan::memory) asks for.
     fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_>;

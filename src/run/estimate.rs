@@ -86,8 +86,10 @@ pub struct Estimate {
     pub steps: Measured,
     /// The number of solutions.
     pub count: Measured,
-    /// The least memory with which that many threads can count.
+    /// About how much memory that many threads take when they may have all that they can use.
     pub memory_bytes: u64,
+    /// The least memory with which they can count, perhaps more slowly.
+    pub least_memory_bytes: u64,
     /// How many probes were made.
     pub probes: usize,
     /// The seed that chose them.
@@ -167,6 +169,7 @@ impl Count {
         let share = (heaviest as f64 / header.cost as f64).max(1.0 / setup.threads as f64);
         let core_seconds = sums.measure(|probe| probe.seconds);
         let workers = setup.threads.min(header.units).max(1);
+        let least_memory_bytes = memory_needed(&*plan, workers, header.units);
         Ok(Estimate {
             engine: header.engine,
             plan: header.plan,
@@ -181,7 +184,8 @@ impl Count {
             list_seconds: sums.measure(|probe| probe.list_seconds),
             steps: sums.measure(|probe| probe.steps),
             count: sums.measure(|probe| probe.count),
-            memory_bytes: memory_needed(&*plan, workers, header.units),
+            memory_bytes: least_memory_bytes + plan.ample_memory(workers) - plan.memory(workers),
+            least_memory_bytes,
             probes: sums.probes(),
             seed,
         })

@@ -62,9 +62,16 @@ impl Needs {
         self.thread * threads as u64
     }
 
-    /// How much the cache may hold when memory is no object.
+    /// How much the cache may hold before it drops idle lists: those of a few neighbouring units.
     pub fn worth_keeping(self) -> u64 {
-        self.all_lists.min(MOST_IDLE + 4 * self.join)
+        self.all_lists.min(MOST_IDLE + self.join * 3 / 2)
+    }
+
+    /// About what the lists take if no thread ever waits for room. Most of `join` is needed only
+    /// while lists are built, and neighbouring threads share most of the rest.
+    pub fn ample_for_lists(self, threads: usize) -> u64 {
+        let in_use = (self.join / 24 * threads as u64).min(self.all_lists);
+        in_use.max(self.worth_keeping()).max(self.join)
     }
 }
 

@@ -88,6 +88,11 @@ impl Plan for SplitPlan {
         self.needs.for_threads(threads.min(self.units())) + self.needs.join
     }
 
+    fn ample_memory(&self, threads: usize) -> u64 {
+        let threads = threads.min(self.units());
+        self.needs.for_threads(threads) + self.needs.ample_for_lists(threads)
+    }
+
     fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_> {
         let for_lists = memory.saturating_sub(self.needs.for_threads(threads.min(self.units())));
         Box::new(SplitCounter::new(self, AnyBackend::new(simd), for_lists))

@@ -101,7 +101,11 @@ fn text(n: usize, estimate: &Estimate) -> String {
         format!("n = {n} on {} ({engine}, {simd})", counted(estimate.threads, "thread")),
         format!("  time       {}{}", human::seconds(seconds.value), error(seconds)),
         format!("  core time  {core_time}"),
-        format!("  memory     at least {}", ByteSize(estimate.memory_bytes)),
+        format!(
+            "  memory     about {}, and at least {}",
+            ByteSize(estimate.memory_bytes),
+            ByteSize(estimate.least_memory_bytes)
+        ),
         format!("  units      {}", human::grouped(estimate.units)),
         format!("  count      {solutions}{}", error(count)),
     ]
@@ -121,6 +125,7 @@ fn row(n: usize, estimate: &Estimate) -> Row {
         row.with(name, value).with(&format!("{name}_error"), error)
     });
     row.with("memory_bytes", estimate.memory_bytes)
+        .with("least_memory_bytes", estimate.least_memory_bytes)
         .with("engine", estimate.engine.to_string())
         .with("simd", estimate.simd.to_string())
         .with("plan", estimate.plan.as_str())
