@@ -22,18 +22,38 @@ pub enum Engine {
     Reference,
 }
 
+/// From this [`breadth`] on, the split engine was measured to be faster than backtracking.
+const SPLIT_BEATS_BACKTRACK: u32 = 13;
+
+/// The same, against the reference engine.
+const SPLIT_BEATS_REFERENCE: u32 = 10;
+
+/// The mean number of open squares in the rows that offer a choice; n on a whole board.
+///
+/// A search gains from every closed square, but the split engine still visits every set of rows.
+/// The exception is a row of one colour, which halves those sets, and so counts double.
+fn breadth(problem: &Problem) -> u32 {
+    let choices = problem.open().iter().filter(|row| row.count_ones() > 1);
+    let squares = choices.clone().map(|row| {
+        let has_one_colour = row & 0x5555_5555 == 0 || row & 0xaaaa_aaaa == 0;
+        row.count_ones() << u32::from(has_one_colour)
+    });
+    squares.sum::<u32>().checked_div(choices.count() as u32).unwrap_or(0)
+}
+
 impl Engine {
     /// The faster kind for this problem.
     pub(crate) fn best_for(problem: &Problem) -> Engine {
-        if problem.n() >= 10 { Engine::Split } else { Engine::Backtrack }
+        if breadth(problem) >= SPLIT_BEATS_BACKTRACK { Engine::Split } else { Engine::Backtrack }
     }
 
     /// The engine that checks this one's count: the fastest of the others.
     pub(crate) fn second_opinion(self, problem: &Problem) -> Engine {
-        match (self, Engine::best_for(problem)) {
-            (own, best) if own != best => best,
-            (Engine::Backtrack, _) => Engine::Reference,
-            _ => Engine::Backtrack,
+        match self {
+            Engine::Split => Engine::Backtrack,
+            Engine::Backtrack if breadth(problem) >= SPLIT_BEATS_REFERENCE => Engine::Split,
+            Engine::Backtrack => Engine::Reference,
+            Engine::Reference => Engine::best_for(problem),
         }
     }
 

@@ -74,6 +74,23 @@ fn completions_of_one_row_add_up_to_the_whole() {
 }
 
 #[test]
+fn the_default_engine_suits_the_problem() {
+    let stop = Stop::new();
+    stop.request();
+    let engine_for = |job: Count| job.threads(1).stop(&stop).run().unwrap().tally.engine;
+    let with_queens = |queens| {
+        let knights_moves = (0..queens).map(|row| Square::new(row, 2 * row));
+        Count::completions(Constraints::new(22).unwrap().place(knights_moves).unwrap())
+    };
+    for open in [Count::new(16), Count::new(18).row_set(0x0f0f3), with_queens(2)] {
+        assert_eq!(engine_for(open), Engine::Split);
+    }
+    for narrow in [Count::new(8), with_queens(9)] {
+        assert_eq!(engine_for(narrow), Engine::Backtrack);
+    }
+}
+
+#[test]
 fn progress_only_grows_and_ends_at_the_whole() {
     let mut seen = Vec::new();
     let observe = |event: Event| {
