@@ -8,11 +8,11 @@
 //! engine backtrack
 //! plan backtrack-1/1
 //! units 3
-//! cost 16
+//! cost 37
 //! columns unit count milliseconds checksum
 //! checksum <of the lines above>
 //! shard 1/2 <checksum>
-//! 0 4 0 <checksum>
+//! 0 2 0 <checksum>
 //! ```
 //!
 //! Each line's checksum goes on from the header's, so a line of another job is never accepted.

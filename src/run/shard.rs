@@ -19,7 +19,7 @@ use crate::error::Error;
 pub(crate) const MAX_SHARDS: u32 = 100_000;
 
 /// A run of several units costs at most one shard's share of what is left, divided by this.
-const RUNS_PER_SHARE: u64 = 8;
+const RUNS_PER_SHARE: u64 = 32;
 
 /// Part I of K parts of about equal cost, written `I/K`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

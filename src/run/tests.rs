@@ -123,11 +123,56 @@ fn a_panic_in_the_observer_does_not_wait_for_the_count() {
 #[test]
 fn the_deal_is_frozen() {
     let plan =
-        MadeUp { costs: (1..=60).rev().map(|unit| unit % 7 + unit / 10 + 1).collect(), count: 0 };
+        MadeUp { costs: (1..=200).rev().map(|unit| unit % 7 + unit / 50 + 1).collect(), count: 0 };
     let owners: String = deal(&plan, 2)
         .flat_map(|(shard, run)| run.map(move |_| shard.index().to_string()))
         .collect();
-    assert_eq!(owners, "112221221122121221121122211212122121212121121221212211211221");
+    let expected = [
+        "11222211122212221112112211212112212122112121221121",
+        "21122121122121222112121122121211212121121212112121",
+        "21121122112121122121221121211221212211212112212122",
+        "11211221121122112112211211221121122112112211211221",
+    ];
+    assert_eq!(owners, expected.concat());
+}
+
+/// Each line has a plan's units and cost, and then for K = 8 and 1000 the CRC-32 of every unit's
+/// shard, as four little-endian bytes.
+#[test]
+fn the_shards_of_the_real_plans_are_frozen() {
+    let describe = |(engine, n, row_set): (Engine, usize, Option<u32>)| {
+        let job = Job::new(Problem::whole(n), row_set).unwrap();
+        let plan = engine.plan(&job.problem(), Some(3)).unwrap();
+        let [few, many] = [8, 1000].map(|shards| {
+            let owners = deal(&*plan, shards).flat_map(|(shard, run)| run.map(move |_| shard));
+            crc32fast::hash(&Vec::from_iter(owners.flat_map(|shard| shard.index().to_le_bytes())))
+        });
+        let header = Header::new(&job, engine, &*plan);
+        format!("{header}: {} {} {few:08x} {many:08x}", header.units, header.cost)
+    };
+    let jobs = [
+        (Engine::Split, 20, None),
+        (Engine::Split, 21, None),
+        (Engine::Split, 24, None),
+        (Engine::Split, 25, None),
+        (Engine::Split, 26, None),
+        (Engine::Split, 28, Some(0x0ff_c03f)),
+        (Engine::Backtrack, 20, None),
+        (Engine::Backtrack, 21, None),
+        (Engine::Reference, 12, None),
+    ];
+    let frozen = [
+        "n = 20 by split-1: 2443 27190659 2e940910 241c768d",
+        "n = 21 by split-1: 11550 89216163 15b536d4 2dfe6a73",
+        "n = 24 by split-1: 28844 5273445683 ec6df346 74d88528",
+        "n = 25 by split-1: 165792 18845372348 e37de633 6f929616",
+        "n = 26 by split-1: 101185 75962931976 cab523a6 fb6f58fe",
+        "n = 28 in row set 0xffc03f by split-1: 64 246630 622f652f 9bc50ff0",
+        "n = 20 by backtrack-1/3: 2482 5744551041026 cefe21eb c87a3c2d",
+        "n = 21 by backtrack-1/3: 2943 6685888228612 4292c1b9 2be556ed",
+        "n = 12 by reference-1: 144 144 26966e61 073ca2a6",
+    ];
+    assert_eq!(jobs.map(describe), frozen);
 }
 
 proptest! {

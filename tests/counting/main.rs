@@ -5,6 +5,7 @@
 mod checkpoints;
 mod command_line;
 mod library;
+mod released;
 mod sandbox;
 mod shards;
 #[cfg(unix)]

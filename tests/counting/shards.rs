@@ -25,7 +25,7 @@ fn any_number_of_shards_adds_up_even_past_the_number_of_units() {
 
 #[test]
 fn shards_do_about_the_same_work() {
-    for (engine, n) in [(Engine::Backtrack, 13), (Engine::Backtrack, 14)] {
+    for (engine, n) in [(Engine::Split, 16), (Engine::Split, 17), (Engine::Backtrack, 14)] {
         let steps = [1, 2, 3, 4].map(|index| {
             Count::new(n).engine(engine).shard(Shard::new(index, 4).unwrap()).run().unwrap().steps
         });
