@@ -42,7 +42,10 @@ impl Parser {
             return Err(unreadable(line, format!("the last {MAX_IDLE_LINES} lines hold no board")));
         }
         let Some((mut list, first_line)) = self.open_list.take() else {
-            return self.open_or_take(text, line);
+            // A large board has millions of lines of this one kind, so it is tried first.
+            let Some(piece) = piece::digits(text) else { return self.open_or_take(text, line) };
+            self.last_line_of_data = line;
+            return self.assembler.push(piece, line);
         };
         let rest = without_comment(text);
         if !is_list_body(rest.split(']').next().unwrap_or(rest)) {

@@ -53,8 +53,11 @@ pub(super) fn pieces(line: &str) -> Result<Vec<Piece>, String> {
         return Ok(pieces);
     }
     let text = without_comment(line);
-    if text.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Ok(vec![segment(text).unwrap_or(Piece::Gap)]);
+    if text.is_empty() {
+        return Ok(vec![Piece::Gap]);
+    }
+    if let Some(piece) = digits(text) {
+        return Ok(vec![piece]);
     }
     if cells::is_rule(text) {
         return Ok(vec![Piece::Rule(text.chars().count())]);
@@ -95,6 +98,14 @@ pub(super) fn pieces(line: &str) -> Result<Vec<Piece>, String> {
         Some(word) => Err(cannot_read(word)),
         None => Ok(vec![Piece::Gap]),
     }
+}
+
+/// The piece on a line that holds only digits.
+pub(super) fn digits(text: &str) -> Option<Piece> {
+    if is_packed(text) {
+        return Some(Piece::Digits(text.into()));
+    }
+    words::number(text).filter(|_| !text.contains('.')).map(Piece::Number)
 }
 
 pub(super) fn cannot_read(word: &str) -> String {
