@@ -13,7 +13,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::count::Count;
 use super::drive::drive;
 use super::event::{Event, Progress, Stage};
-use super::execute::{choose_plan, memory_needed, refusal};
+use super::execute::{choose_plan, memory_needed, overhead, refusal};
 use super::pool::{available_threads, thread_pool};
 use crate::engine::{Engine, Probe};
 use crate::error::Error;
@@ -126,11 +126,11 @@ impl Count {
     ) -> Result<Estimate, Error> {
         let setup = self.setup()?;
         let (header, plan) = choose_plan(&setup, self.prefix_rows, None)?;
-        let fits = |&threads: &usize| plan.memory(threads) <= setup.memory;
+        let fits = |&threads: &usize| memory_needed(&*plan, threads, 0) <= setup.memory;
         let samplers = (1..=setup.threads.min(available_threads())).rfind(fits);
         let samplers = samplers.ok_or_else(|| refusal(&*plan, 1, 0, setup.memory))?;
         let pool = thread_pool(samplers)?;
-        let counter = plan.counter(setup.simd, samplers, setup.memory);
+        let counter = plan.counter(setup.simd, samplers, setup.memory - overhead(0));
 
         let seed = seed.unwrap_or_else(fresh_seed);
         let design = Design::new(seed);

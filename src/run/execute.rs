@@ -23,6 +23,9 @@ use crate::stop::Stop;
 /// grows by doubling.
 const BYTES_PER_UNIT: u64 = (size_of::<u32>() + 2 * size_of::<Record>()) as u64;
 
+/// The program itself, its buffers and the allocator's slack.
+const FIXED_BYTES: u64 = 8 << 20;
+
 pub(super) fn run(count: &Count, observe: Observer) -> Result<Outcome, Error> {
     let started = Instant::now();
     let setup = count.setup()?;
@@ -116,9 +119,14 @@ fn second_pass(setup: &Setup, first: Engine) -> Result<Pass, Error> {
     Pass::new(Stage::CrossCheck, &header, plan, None, None, setup)
 }
 
+/// The memory that a run of `units` units takes besides its engine's.
+pub(super) fn overhead(units: usize) -> u64 {
+    FIXED_BYTES + units as u64 * BYTES_PER_UNIT
+}
+
 /// The least memory with which `threads` threads count `units` units of a plan.
 pub(super) fn memory_needed(plan: &dyn Plan, threads: usize, units: usize) -> u64 {
-    plan.memory(threads).saturating_add(units as u64 * BYTES_PER_UNIT)
+    plan.memory(threads).saturating_add(overhead(units))
 }
 
 /// Says what `threads` threads would need, and how many would do with what is `allowed`.
@@ -181,7 +189,7 @@ impl Pass {
             return (tally, setup.simd, Work::default());
         }
         observe(Event::Began(stage));
-        let memory = setup.memory - tally.units_total as u64 * BYTES_PER_UNIT;
+        let memory = setup.memory - overhead(tally.units_total);
         let counter = plan.counter(setup.simd, workers, memory);
 
         let count_unit = |task: usize| {
@@ -200,9 +208,8 @@ impl Pass {
             for (unit, count, time) in finished {
                 let cost = plan.cost(unit as usize);
                 tally.add(count, cost, time);
-                meter.cost_done += cost;
                 meter.cost_begun += queue.next().unwrap_or(0);
-                meter.busy += time;
+                meter.finish(cost, count, time);
                 if let Some(saver) = &mut saver {
                     saver.push(Record::new(unit, count, time));
                 }

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use super::event::{Progress, Stage};
 
+const AT_ONCE: Duration = Duration::from_millis(1);
+
 /// A forecast can exceed what a `Duration` holds.
 pub(crate) fn saturating_seconds(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
@@ -25,6 +27,18 @@ pub(super) struct Meter {
 }
 
 impl Meter {
+    /// Notes a finished unit. One that was seen at once to be empty says nothing of the pace, so it
+    /// leaves the sums: plans begin with many such.
+    pub fn finish(&mut self, cost: u64, count: u128, time: Duration) {
+        if count == 0 && time < AT_ONCE {
+            self.cost -= cost;
+            self.cost_begun -= cost;
+        } else {
+            self.cost_done += cost;
+            self.busy += time;
+        }
+    }
+
     pub fn remaining(&self, elapsed: Duration) -> Option<Duration> {
         if self.cost_done == 0 {
             return None;
@@ -94,6 +108,13 @@ mod tests {
     fn before_any_unit_ends_there_is_only_a_lower_bound() {
         assert_eq!(after(0).remaining(MINUTE / 2), None);
         assert_eq!(after(0).remaining_at_least(MINUTE / 2), 12 * MINUTE);
+    }
+
+    #[test]
+    fn empty_units_do_not_quicken_the_pace() {
+        let mut meter = Meter { cost: 1500, cost_begun: 580, ..after(4) };
+        (0..50).for_each(|_| meter.finish(10, 0, Duration::ZERO));
+        assert_eq!(meter.remaining(MINUTE), Some(24 * MINUTE));
     }
 
     #[test]
