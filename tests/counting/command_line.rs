@@ -1,6 +1,6 @@
 //! The contract of the counting commands: flags, outputs and exit statuses.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufReader, Read};
 
 use nq_par::Simd;
 use serde_json::{Value, json};
@@ -135,6 +135,7 @@ fn bad_flags_are_refused_in_a_line_or_two() {
         ("merge q.ckpt --threads 2", "--unique"),
         ("verify q.ckpt --all --sample 2", "cannot be used"),
         ("verify q.ckpt --sample 0", "--sample"),
+        ("estimate 16 --memory 1K", "to sample"),
         ("estimate 8 --shard 1/2", "--shard"),
     ];
     for (args, phrase) in cases {
@@ -192,28 +193,39 @@ fn completions_and_man_pages_know_the_flags() {
 }
 
 #[test]
-fn a_log_has_plain_lines_and_a_time_limit_leaves_no_bare_count() {
-    let ended = Sandbox::new().run("24 --prefix-rows 3 -t 1 --time-limit 3s").exits(3);
+fn a_time_limit_leaves_no_bare_count() {
+    let ended = Sandbox::new().run("24 --prefix-rows 3 -t 1 --time-limit 200ms").exits(3);
     assert!(ended.stdout.starts_with("unfinished: 0 of "), "{ended:?}");
-    assert!(!ended.stderr.contains(['\r', '\x1b']), "{ended:?}");
-    ended.tells("n = 24: 0.0%, 0/").tells(" left\n").tells("nothing saved");
+    ended.tells("nothing saved");
+}
+
+/// What an endless command writes on standard error, up to and including `phrase`.
+fn told_up_to(args: &str, phrase: &str) -> String {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command(args).spawn().unwrap();
+    let mut told = String::new();
+    let bytes = BufReader::new(child.stderr.take().unwrap()).take(1000).bytes();
+    let was_told = bytes.map(Result::unwrap).any(|byte| {
+        told.push(byte.into());
+        told.ends_with(phrase)
+    });
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(was_told, "no {phrase:?} in {told:?}");
+    told
 }
 
 #[test]
-fn an_estimate_shows_its_probes_on_the_bar() {
-    let sandbox = Sandbox::new();
-    let args = "estimate 20 --engine backtrack --probes 1000000000 --progress bar";
-    let mut child = sandbox.command(args).spawn().unwrap();
-    let mut drawn = BufReader::new(child.stderr.take().unwrap()).split(b'\r').take(20);
-    let shows_probes = drawn.any(|line| String::from_utf8_lossy(&line.unwrap()).contains("probes"));
-    child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(shows_probes);
+fn without_a_terminal_progress_is_a_log_of_plain_lines() {
+    let told = told_up_to("24 --prefix-rows 3 -t 1 --shard 2/3 --time-limit 2m", "\n");
+    assert!(told.starts_with("n = 24, shard 2/3: 0.0%, 0/") && told.ends_with(" left\n"), "{told}");
+    assert!(!told.contains(['\r', '\x1b']), "{told:?}");
 }
 
 #[test]
 fn a_bar_that_is_asked_for_is_drawn() {
-    let ended = Sandbox::new().run("24 --prefix-rows 3 -t 1 --time-limit 1s --progress bar");
-    ended.exits(3).tells("\r").tells("n = 24 [");
+    let told = told_up_to("24 --prefix-rows 3 -t 1 --time-limit 2m --progress bar", " units, ");
+    assert!(told.contains("n = 24 [") && !told.contains('\n'), "{told:?}");
+    told_up_to("estimate 20 --engine backtrack --probes 1000000 --progress bar", " probes, ");
 }
 
 #[test]

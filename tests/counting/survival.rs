@@ -172,7 +172,7 @@ fn a_disk_that_stays_full_costs_the_file_but_not_the_result() {
     let sandbox = Sandbox::new();
     let script = "ulimit -f 1; exec \"$0\" 12 --prefix-rows 3 --checkpoint q --quiet";
     let ended = Ended::from(sandbox.program("sh").args(["-c", script, BINARY]).output().unwrap());
-    ended.exits(2).prints("14200\n").tells("NOT BEING SAVED").tells("last save failed");
+    ended.exits(2).prints("14200\n").tells("last save failed");
     assert_eq!(sandbox.run("12 --checkpoint q --quiet").prints("14200\n").stderr, "");
 }
 

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::Args;
-use nq_par::{Estimate, Measured, Sampling, available_threads};
+use nq_par::{Error, Estimate, Measured, Sampling, available_threads};
 
 use super::job::{JobArgs, Jobs};
 use super::progress::Reporter;
 use super::table::{FormatArg, Row};
 use crate::args::{ProgressArgs, ThreadsArg, parse_duration};
-use crate::exit::{Exit, Status};
+use crate::exit::{Exit, Failure, Status};
 use crate::human::{self, counted};
 
 /// A relative error above this draws the advice to sample for longer.
@@ -60,8 +60,8 @@ impl EstimateArgs {
         for (n, count) in counts {
             let mut reporter = Reporter::new(&self.progress, format_args!("n = {n}"))?;
             let count = count.threads(threads);
-            let estimate =
-                count.estimate_with(sampling, self.seed, |event| reporter.show(event))?;
+            let estimate = count.estimate_with(sampling, self.seed, |event| reporter.show(event));
+            let estimate = estimate.map_err(|error| explain(n, error))?;
             drop(reporter);
 
             table.print(&text(n, &estimate), row(n, &estimate))?;
@@ -81,6 +81,17 @@ impl EstimateArgs {
         }
         Ok(Status::Done)
     }
+}
+
+/// Probes are real pieces of the count, so they need its lists.
+fn explain(n: usize, error: Error) -> Failure {
+    let Error::NotEnoughMemory { needed, allowed, .. } = error else { return error.into() };
+    Failure::new(format_args!(
+        "n = {n} needs {} of memory even to sample it on one thread, but may use only {}\n\
+         estimate it where it would run; --engine backtrack predicts the count in little memory",
+        ByteSize(needed),
+        ByteSize(allowed)
+    ))
 }
 
 fn text(n: usize, estimate: &Estimate) -> String {

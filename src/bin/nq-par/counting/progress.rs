@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use nq_par::{Event, Progress, Stage};
+use nq_par::{Error, Event, Progress, Stage};
 
 use crate::args::{ProgressArgs, ProgressMode, QuietArg};
 use crate::exit::Failure;
@@ -73,20 +73,22 @@ impl<'a> Reporter<'a> {
             Event::Autosaving { path, .. } => {
                 self.note(format_args!("this is a long run, so it now saves to {path:?}"));
             }
-            Event::SaveFailed(error) => {
-                if self.last_save_warning.is_none_or(|last| last.elapsed() >= SAVE_WARNING_GAP) {
-                    self.last_save_warning = Some(Instant::now());
-                    self.warn(format_args!(
-                        "WORK IS NOT BEING SAVED: {error}\n\
-                         the count goes on, and saves it all as soon as that is mended"
-                    ));
-                }
-            }
+            Event::SaveFailed(error) => self.warn_of_failed_save(error),
             Event::SaveRecovered => {
                 self.last_save_warning = None;
                 self.warn("saving works again, and all finished work is saved");
             }
             _ => {}
+        }
+    }
+
+    fn warn_of_failed_save(&mut self, error: &Error) {
+        if self.last_save_warning.is_none_or(|last| last.elapsed() >= SAVE_WARNING_GAP) {
+            self.last_save_warning = Some(Instant::now());
+            self.warn(format_args!(
+                "WORK IS NOT BEING SAVED: {error}\n\
+                 the count goes on, and saves it all as soon as that is mended"
+            ));
         }
     }
 
@@ -111,22 +113,20 @@ impl<'a> Reporter<'a> {
             Stage::CrossCheck => format!("{}, cross-check", self.subject),
             _ => self.subject.clone(),
         };
-        if !self.has_forecast
-            && progress.elapsed >= FORECAST_AFTER
-            && let Some(left) = time_left(progress, LONG_RUN)
-        {
+        if !self.has_forecast && deserves_forecast(progress) {
             self.has_forecast = true;
-            self.note(format_args!("{label} will take a long time: {left}"));
+            let left = human::time(time_left(progress));
+            self.note(format_args!("{label} will take a long time: {left}, at a first guess"));
         }
         match self.mode {
             ProgressMode::Bar => {
                 let bar = self.bar.get_or_insert_with(|| new_bar(label));
                 bar.set_position((progress.fraction * BAR_STEPS as f64) as u64);
-                bar.set_message(describe(progress));
+                bar.set_message(beside_bar(progress));
             }
             ProgressMode::Log if progress.elapsed >= self.next_log_line => {
                 self.next_log_line = progress.elapsed + progress.elapsed.min(LONGEST_LOG_GAP);
-                streams::tell(format_args!("{label}: {}", describe(progress)));
+                streams::tell(format_args!("{label}: {}", log_line(progress)));
             }
             _ => {}
         }
@@ -166,24 +166,64 @@ fn new_bar(label: String) -> ProgressBar {
     ProgressBar::with_draw_target(Some(BAR_STEPS), target).with_style(style).with_prefix(label)
 }
 
-fn describe(progress: &Progress) -> String {
-    let left = time_left(progress, Duration::ZERO).map(|left| format!(", {left}"));
-    format!(
-        "{}, {}/{} {} in {}{}",
-        human::percent(progress.fraction),
-        progress.units_done,
-        progress.units_total,
-        if progress.stage == Stage::Estimate { "probes" } else { "units" },
-        human::time(progress.elapsed),
-        left.unwrap_or_default()
-    )
+fn deserves_forecast(progress: &Progress) -> bool {
+    progress.elapsed >= FORECAST_AFTER && time_left(progress) > LONG_RUN
 }
 
-/// The time left in words, if it is known to be above `threshold`.
-fn time_left(progress: &Progress, threshold: Duration) -> Option<String> {
-    let (hedge, left) = match progress.remaining {
-        Some(left) => ("about", left),
-        None => ("over", progress.remaining_at_least),
-    };
-    (left > threshold).then(|| format!("{hedge} {} left", human::time(left)))
+/// Short, so that a run of days still fits in 80 columns.
+fn beside_bar(progress: &Progress) -> String {
+    let hedge = if progress.remaining.is_some() { "" } else { ">" };
+    let (elapsed, left) = (human::time(progress.elapsed), time_left(progress));
+    let left = (!left.is_zero()).then(|| format!(", ETA {hedge}{}", human::time(left)));
+    format!("{}, {elapsed}{}", what_is_done(progress), left.unwrap_or_default())
+}
+
+fn log_line(progress: &Progress) -> String {
+    let hedge = if progress.remaining.is_some() { "about" } else { "over" };
+    let (elapsed, left) = (human::time(progress.elapsed), time_left(progress));
+    let left = (!left.is_zero()).then(|| format!(", {hedge} {} left", human::time(left)));
+    format!("{} in {elapsed}{}", what_is_done(progress), left.unwrap_or_default())
+}
+
+fn what_is_done(progress: &Progress) -> String {
+    let Progress { fraction, units_done, units_total, .. } = *progress;
+    let noun = if progress.stage == Stage::Estimate { "probes" } else { "units" };
+    format!("{}, {units_done}/{units_total} {noun}", human::percent(fraction))
+}
+
+/// The forecast or, until there is one, a lower bound.
+fn time_left(progress: &Progress) -> Duration {
+    progress.remaining.unwrap_or(progress.remaining_at_least)
+}
+
+#[cfg(test)]
+mod tests {
+    use nq_par::{Count, Stop};
+
+    use super::*;
+
+    /// Only the library can make a report of progress.
+    fn after(seconds: u64, remaining: Option<Duration>, at_least: Duration) -> Progress {
+        let (stop, mut seen) = (Stop::new(), None);
+        stop.request();
+        let observe = |event: Event| {
+            if let Event::Progress(progress) = event {
+                seen = Some(progress);
+            }
+        };
+        Count::new(8).stop(&stop).run_with(observe).unwrap();
+        let mut progress = seen.unwrap();
+        progress.elapsed = Duration::from_secs(seconds);
+        (progress.remaining, progress.remaining_at_least) = (remaining, at_least);
+        progress
+    }
+
+    #[test]
+    fn a_run_of_hours_is_announced_in_its_first_minute() {
+        let (hours, minutes) = (Duration::from_secs(7200), Duration::from_secs(600));
+        assert!(deserves_forecast(&after(59, Some(hours), minutes)));
+        assert!(deserves_forecast(&after(59, None, hours)));
+        assert!(!deserves_forecast(&after(59, Some(minutes), minutes)));
+        assert!(!deserves_forecast(&after(1, Some(hours), hours)));
+    }
 }
