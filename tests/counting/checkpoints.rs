@@ -120,12 +120,12 @@ fn files_of_other_jobs_and_kinds_are_refused_untouched() {
     ];
     for (file, args, phrase) in cases {
         let before = sandbox.read(file);
-        sandbox.run(&format!("{args} --checkpoint {file}")).is_refused(phrase);
+        sandbox.run(&format!("{args} --checkpoint {file}")).refuses(phrase);
         assert_eq!(sandbox.read(file), before);
     }
     assert_eq!(sandbox.result("8 --place b4 --checkpoint placed"), "8\n");
     assert_eq!(sandbox.result("merge placed"), "8\n");
-    sandbox.run("merge placed --unique").is_refused("symmetry");
+    sandbox.run("merge placed --unique").refuses("symmetry");
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn a_path_that_cannot_be_written_fails_before_the_work() {
     let sandbox = Sandbox::new();
     sandbox.write("file", "");
     for path in ["absent/q", "file/q", "."] {
-        sandbox.run(&format!("24 --prefix-rows 2 --checkpoint {path}")).is_refused(path);
+        sandbox.run(&format!("24 --prefix-rows 2 --checkpoint {path}")).refuses(path);
     }
 }
 
@@ -143,8 +143,8 @@ fn a_second_process_is_refused_while_merge_may_read() {
     let first = Count::new(10).engine(Engine::Reference).checkpoint(sandbox.path("q"));
     let outcome = first.run_with(|event| {
         if matches!(event, Event::Began(_)) {
-            sandbox.run("10 --checkpoint q").is_refused("in use");
-            sandbox.run("merge q --output q").is_refused("in use");
+            sandbox.run("10 --checkpoint q").refuses("in use");
+            sandbox.run("merge q --output q").refuses("in use");
             sandbox.run("merge q").exits(3);
         }
     });
@@ -166,7 +166,7 @@ fn verify_names_a_unit_that_was_forged_with_a_fitting_checksum() {
         assert_eq!(found.tells("unit 2 is").json()["wrong_units"], json!([2]));
         sandbox.run(&format!("verify {engine} --unit 2")).exits(1);
         sandbox.run(&format!("verify {engine} --unit 1")).exits(0);
-        sandbox.run(&format!("verify {engine} --unit {units}")).is_refused("no file holds");
+        sandbox.run(&format!("verify {engine} --unit {units}")).refuses("no file holds");
 
         for args in ["merge", "11 --quiet --checkpoint"] {
             let total = sandbox.run(&format!("{args} {engine} --format json")).exits(1);

@@ -87,8 +87,8 @@ fn queens_and_blocked_squares_narrow_the_count() {
         clash.exits(0).prints("0\n").tells("warning").tells("a1").tells("c3");
     }
     assert_eq!(sandbox.result("4..6 --place a2"), "4 1\n5 2\n6 1\n");
-    sandbox.run("4..6 --board board").is_refused("5");
-    sandbox.run("--n 5 --board board").is_refused("4");
+    sandbox.run("4..6 --board board").refuses("5");
+    sandbox.run("--n 5 --board board").refuses("4");
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn bad_flags_are_refused_in_a_line_or_two() {
         ("estimate 8 --shard 1/2", "--shard"),
     ];
     for (args, phrase) in cases {
-        sandbox.run(args).is_refused(phrase);
+        sandbox.run(args).refuses(phrase);
     }
     assert_eq!(sandbox.list(""), [""; 0]);
 }
@@ -152,10 +152,10 @@ fn a_back_end_is_used_or_refused_but_never_ignored() {
         if back_ends().contains(&simd) {
             assert_eq!(ended.exits(0).json()["simd"], simd.to_string());
         } else {
-            ended.is_refused("lacks");
+            ended.refuses("lacks");
         }
     }
-    sandbox.run("8 --engine reference --simd avx2").is_refused("vector");
+    sandbox.run("8 --engine reference --simd avx2").refuses("vector");
 }
 
 #[test]
@@ -241,7 +241,7 @@ fn threads_that_cannot_start_are_a_clear_error() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("10");
     command.env("RUST_MIN_STACK", (1u64 << 62).to_string());
-    Ended::from(command.output().unwrap()).is_refused("cannot start");
+    Ended::from(command.output().unwrap()).refuses("cannot start");
 }
 
 #[test]

@@ -133,7 +133,7 @@ impl Ended {
 
     /// Exit 2, no result, and an error of at most two lines that holds `phrase`.
     #[track_caller]
-    pub fn is_refused(self, phrase: &str) {
+    pub fn refuses(self, phrase: &str) {
         let ended = self.exits(2).prints("").tells(phrase);
         let error = ended.stderr.lines().skip_while(|line| line.starts_with("warning: "));
         let error: Vec<_> = error.collect();

@@ -75,9 +75,9 @@ fn merge_takes_overlaps_other_divisions_and_empty_files() {
     }
     sandbox.write("empty", "");
     assert_eq!(sandbox.result("merge c a empty a d b"), "14200\n");
-    sandbox.run("merge empty").is_refused("empty");
+    sandbox.run("merge empty").refuses("empty");
     sandbox.result("11 --checkpoint other");
-    sandbox.run("merge a other").is_refused("another job");
+    sandbox.run("merge a other").refuses("another job");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn two_values_for_one_unit_name_the_unit_and_both_files() {
     sandbox.write("second", sandbox.read("first"));
     sandbox.forge("second", 3, 1);
     let ended = sandbox.run("merge first second --output both");
-    ended.tells("\"first\"").tells("\"second\"").is_refused("unit 3 ");
+    ended.tells("\"first\"").tells("\"second\"").refuses("unit 3 ");
     assert_eq!(sandbox.list(""), ["first", "second"]);
 }
 
@@ -109,6 +109,6 @@ fn a_count_goes_on_from_a_merged_file_which_never_loses_units() {
     assert_eq!(sandbox.result("merge all --output all"), "14200\n");
 
     sandbox.write("notes", "buy milk\n");
-    sandbox.run("merge all --output notes").is_refused("not an nq-par checkpoint");
+    sandbox.run("merge all --output notes").refuses("not an nq-par checkpoint");
     assert_eq!(sandbox.read("notes"), "buy milk\n");
 }
