@@ -8,4 +8,5 @@ source scripts/checks/cross-toolchain.sh
 
 for target in x86_64-pc-windows-msvc aarch64-apple-darwin; do
     RUSTFLAGS='-D warnings' cargo check --locked --target "$target"
+    echo "$target: type-checked, not run"
 done

@@ -9,9 +9,12 @@ cd "$(dirname "$0")/../.."
 nq_par=target/release/nq-par
 wrong=0
 
+# The kernel is asked, so that a program which wrongly refuses a back end fails the check.
+declare -A cpu_flag=([avx512]=avx512bw [avx2]=avx2)
+
 for simd in avx512 avx2 portable; do
-    if [[ $simd != portable ]] && ! refusal=$("$nq_par" --n 4 --simd "$simd" 2>&1); then
-        echo "$simd: NOT TESTED. $refusal"
+    if [[ $simd != portable ]] && ! grep -qw "${cpu_flag[$simd]}" /proc/cpuinfo; then
+        echo "$simd: NOT TESTED, since this CPU lacks it"
         continue
     fi
     lines=0 started=$SECONDS
