@@ -26,7 +26,7 @@ use crate::stop::{Stop, Stopped};
 
 /// Nodes in a sweep. With 64 the end of the loop is mispredicted too often, and with 256 the busy
 /// piles outgrow the first cache.
-pub(super) const BATCH: usize = 128;
+const BATCH: usize = 128;
 
 /// No pile reaches this. It gains at most a batch, and only while it holds less than one.
 pub(super) const PILE_LIMIT: usize = 2 * BATCH;
@@ -35,7 +35,7 @@ pub(super) const PILE_LIMIT: usize = 2 * BATCH;
 const LOOKAHEAD: usize = 3;
 
 /// What a search found, and how many queens it placed on the way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Default)]
 pub(super) struct Tally {
     pub solutions: u128,
     pub steps: u64,

@@ -13,7 +13,7 @@ use crate::engine::Problem;
 pub(crate) const MAX_PREFIX_ROWS: usize = 8;
 
 /// The most tasks that a plan may have. They then take 128 MiB.
-pub(crate) const MAX_TASKS: usize = 1 << 23;
+const MAX_TASKS: usize = 1 << 23;
 
 /// Only one queen can stand in the middle column, so two rows settle the weight of a prefix.
 const WEIGHING_ROWS: usize = 2;
