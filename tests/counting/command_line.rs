@@ -274,6 +274,26 @@ mod linux {
     }
 
     #[test]
+    fn bash_completes_commands_and_their_flags() {
+        if has_tool("bash") {
+            let sandbox = Sandbox::new();
+            sandbox.write("script", sandbox.result("completions bash"));
+            let press_tab = r#"source ./script
+                COMP_WORDS=(nq-par "$@") COMP_CWORD=$#
+                function=$(complete -p nq-par | sed 's/.*-F //; s/ .*//')
+                "$function" nq-par "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+                echo "${COMPREPLY[@]}""#;
+            for (typed, offered) in
+                [("est", "estimate"), ("merge --o", "--output"), ("count --engine b", "backtrack")]
+            {
+                let mut bash = sandbox.program("bash");
+                bash.args(["-c", press_tab, "bash"]).args(typed.split(' '));
+                Ended::from(bash.output().unwrap()).prints(&format!("{offered}\n"));
+            }
+        }
+    }
+
+    #[test]
     fn the_default_threads_follow_the_affinity_mask() {
         if has_tool("taskset") {
             let status = std::fs::read_to_string("/proc/self/status").unwrap();

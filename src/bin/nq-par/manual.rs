@@ -38,7 +38,9 @@ impl CompletionsArgs {
         // The generator panics on a failed write, so it gets a buffer.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "nq-par", &mut script);
-        streams::write_results(|results| results.write_all(&script))?;
+        // Its bash script spells the hyphen of our name in two ways, and then finds no command.
+        let script = String::from_utf8_lossy(&script).replace("nq__subcmd__par", "nq__par");
+        streams::write_results(|results| results.write_all(script.as_bytes()))?;
         Ok(Status::Done)
     }
 }
