@@ -40,7 +40,7 @@ impl Cells {
 
     #[inline(always)]
     fn index(&self, y: usize, x: usize) -> usize {
-        (y * self.strips.len() - self.strips.start) * STRIP + x
+        y * self.strips.len() * STRIP + x - self.strips.start * STRIP
     }
 
     #[inline(always)]
