@@ -43,8 +43,13 @@ pub(crate) trait Plan: Send + Sync {
         self.memory(threads)
     }
 
+    /// The least with which they can [`probe`](Counter::probe).
+    fn probe_memory(&self, threads: usize) -> u64 {
+        self.memory(threads)
+    }
+
     /// What the threads of one run share. `simd` is available, and `memory` at least what
-    /// [`memory`](Plan::memory) asks for.
+    /// their work asks for.
     fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_>;
 
     /// Into how many independent parts [`recount`](Plan::recount) cuts a unit; at least 1.

@@ -13,7 +13,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::count::Count;
 use super::drive::drive;
 use super::event::{Event, Progress, Stage};
-use super::execute::{choose_plan, memory_needed, overhead, refusal};
+use super::execute::{choose_plan, memory_needed, overhead};
 use super::pool::{available_threads, thread_pool};
 use crate::engine::{Engine, Probe};
 use crate::error::Error;
@@ -126,9 +126,15 @@ impl Count {
     ) -> Result<Estimate, Error> {
         let setup = self.setup()?;
         let (header, plan) = choose_plan(&setup, self.prefix_rows, None)?;
-        let fits = |&threads: &usize| memory_needed(&*plan, threads, 0) <= setup.memory;
+        let needs = |threads| plan.probe_memory(threads) + overhead(0);
+        let fits = |&threads: &usize| needs(threads) <= setup.memory;
         let samplers = (1..=setup.threads.min(available_threads())).rfind(fits);
-        let samplers = samplers.ok_or_else(|| refusal(&*plan, 1, 0, setup.memory))?;
+        let samplers = samplers.ok_or(Error::NotEnoughMemory {
+            needed: needs(1),
+            allowed: setup.memory,
+            threads: 1,
+            threads_that_fit: None,
+        })?;
         let pool = thread_pool(samplers)?;
         let counter = plan.counter(setup.simd, samplers, setup.memory - overhead(0));
 

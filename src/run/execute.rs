@@ -130,7 +130,7 @@ pub(super) fn memory_needed(plan: &dyn Plan, threads: usize, units: usize) -> u6
 }
 
 /// Says what `threads` threads would need, and how many would do with what is `allowed`.
-pub(super) fn refusal(plan: &dyn Plan, threads: usize, units: usize, allowed: u64) -> Error {
+fn refusal(plan: &dyn Plan, threads: usize, units: usize, allowed: u64) -> Error {
     let needed = memory_needed(plan, threads, units);
     let threads_that_fit =
         (1..threads).rfind(|&fewer| memory_needed(plan, fewer, units) <= allowed);

@@ -3,6 +3,9 @@
 //! A list does not change when its rows move or are turned upside down together, so it is known by
 //! their [`Shape`], and serves every row set of that shape.
 
+use rand::Rng;
+use rand::seq::IteratorRandom;
+
 use crate::stop::{Stop, Stopped};
 
 /// No colour of a solution has more queens than this on one sub-board: see `spread.rs`.
@@ -100,6 +103,22 @@ impl Shape {
         seen
     }
 
+    /// Fixes its first queens at random until it has about `most` placements or fewer. Returns how
+    /// many shapes could have come of that, which together have all the placements.
+    pub fn narrow(&mut self, width: usize, most: usize, random: &mut impl Rng) -> f64 {
+        let mut shapes = 1.0;
+        for queen in 0..usize::from(self.queens) {
+            let open = u32::from(self.rows[queen].open);
+            if self.expected_placements(width) > most as f64
+                && let Some(column) = members(open).choose(random)
+            {
+                self.rows[queen].open = 1 << column;
+                shapes *= f64::from(open.count_ones());
+            }
+        }
+        shapes
+    }
+
     /// About how many placements it has, if queens met independently of each other.
     pub fn expected_placements(&self, width: usize) -> f64 {
         let width = width as f64;
@@ -148,15 +167,17 @@ pub(super) fn sort_into(
     key: impl Fn(Placement) -> usize,
     stop: &Stop,
 ) -> Result<Vec<usize>, Stopped> {
+    const BETWEEN_STOPS: usize = 1 << 20;
     let mut next = vec![0; keys];
-    for &placement in placements {
-        next[key(placement)] += 1;
+    for piece in placements.chunks(BETWEEN_STOPS) {
+        stop.check()?;
+        piece.iter().for_each(|&placement| next[key(placement)] += 1);
     }
     let mut start = 0;
     for slot in &mut next {
         start += std::mem::replace(slot, start);
     }
-    for piece in placements.chunks(1 << 20) {
+    for piece in placements.chunks(BETWEEN_STOPS) {
         stop.check()?;
         for &placement in piece {
             let slot = &mut next[key(placement)];

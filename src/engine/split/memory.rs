@@ -26,6 +26,12 @@ pub(super) fn for_patterns(placements: usize, tally: Tally) -> u64 {
     (blocks * size_of::<Block>() + 2 * placements * size_of::<Placement>()) as u64
 }
 
+/// For building and slicing the lists of one join, given their lengths.
+pub(super) fn for_join(queries: usize, patterns: usize) -> u64 {
+    (2 * (queries + patterns) * size_of::<Placement>()) as u64
+        + for_patterns(patterns, Tally::Dense)
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Needs {
     /// The cells and buffers of one thread.
@@ -52,7 +58,7 @@ impl Needs {
             let xs = xs.min(2 * units.usual_xs(number, ys));
             let cells = ((xs + 2 * STRIP) * ys * size_of::<u16>()) as u64;
             most.thread = most.thread.max(2 * cells + Scratch::bytes(placements as u64));
-            most.join = most.join.max(4 * list + for_patterns(placements, Tally::Dense));
+            most.join = most.join.max(for_join(placements, placements));
             most.all_lists = most.all_lists.max(ys as u64 * 2 * list);
         }
         most

@@ -29,6 +29,7 @@ mod list;
 mod memory;
 mod patterns;
 mod plain;
+mod probe;
 mod rings;
 mod spread;
 mod supply;
@@ -91,6 +92,12 @@ impl Plan for SplitPlan {
     fn ample_memory(&self, threads: usize) -> u64 {
         let threads = threads.min(self.units());
         self.needs.for_threads(threads) + self.needs.ample_for_lists(threads)
+    }
+
+    fn probe_memory(&self, threads: usize) -> u64 {
+        let [queries, patterns] = probe::LONGEST_LISTS;
+        let lists = memory::for_join(queries, patterns).min(self.needs.join);
+        self.needs.for_threads(threads.min(self.units())) + lists
     }
 
     fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_> {

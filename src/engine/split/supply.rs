@@ -34,7 +34,7 @@ impl ListKey {
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct JoinKey {
     pub queries: ListKey,
-    patterns: ListKey,
+    pub patterns: ListKey,
     /// Where the queries' rows lie, seen from the patterns.
     pub query_rows: [i8; MAX_QUEENS],
     pub xs: Range<usize>,

@@ -4,7 +4,8 @@ use super::*;
 use crate::engine::split::level::{Sizes, halves, interleave, subsets};
 use crate::engine::split::list::{List, MAX_QUEENS, Placement, Shape};
 use crate::engine::split::memory::MARGIN;
-use crate::engine::{MAX_N, low_bits};
+use crate::engine::split::probe::{LONGEST_LISTS, Prober};
+use crate::engine::{MAX_N, Probe, low_bits};
 use crate::simd::Simd;
 
 #[test]
@@ -66,19 +67,24 @@ fn a_stopped_unit_gives_no_count_and_spoils_no_later_one() {
 
 #[test]
 fn probes_add_up_to_the_whole_count_and_its_steps() {
-    const PROBES: u64 = 4000;
-    for n in [11, 12] {
-        let plan = SplitPlan::new(&Problem::whole(n));
-        let (counter, stop) = (plan.counter(Simd::best(), 1, u64::MAX), Stop::new());
+    const PROBES: u32 = 20_000;
+    // The short lists stand for those of a huge board. They take other steps than whole ones.
+    for (n, longest) in [(11, LONGEST_LISTS), (12, LONGEST_LISTS), (13, [1000, 30]), (14, [60, 60])]
+    {
+        let (plan, stop) = (SplitPlan::new(&Problem::whole(n)), Stop::new());
+        let counter = SplitCounter::new(&plan, AnyBackend::new(Simd::best()), u64::MAX);
         let count: u128 = (0..plan.units()).map(|unit| counter.count(unit, &stop).unwrap()).sum();
-        let steps = counter.work().steps;
-        let mut sums = [0.0; 2];
-        for i in 0..PROBES {
-            let probe = counter.probe((i as f64 + 0.5) / PROBES as f64, i, &stop).unwrap();
-            sums = [sums[0] + probe.count, sums[1] + probe.steps];
-        }
-        for (sum, whole) in sums.into_iter().zip([count as f64, steps as f64]) {
-            assert!((sum / PROBES as f64 / whole - 1.0).abs() < 0.05, "n = {n}: {sum} for {whole}");
+        let (steps, prober) = (counter.work().steps, Prober::new(longest));
+        let position = |i| (f64::from(i) + 0.5) / f64::from(PROBES);
+        let probe = |i: u32| prober.probe(&counter, position(i), i.into(), &stop).unwrap();
+        let probes: Vec<Probe> = (0..PROBES).map(probe).collect();
+        let assert_mean = |field: fn(&Probe) -> f64, whole: f64| {
+            let mean = probes.iter().map(field).sum::<f64>() / f64::from(PROBES);
+            assert!((mean / whole - 1.0).abs() < 0.1, "n = {n}: {mean} for {whole}");
+        };
+        assert_mean(|probe| probe.count, count as f64);
+        if longest == LONGEST_LISTS {
+            assert_mean(|probe| probe.steps, steps as f64);
         }
     }
 }
