@@ -92,19 +92,25 @@ impl Cells {
     }
 
     /// Fills in the cells of the labels that the lists left out. They are zero so far.
+    ///
+    /// ```text
+    /// for each Y in order:
+    ///     if Y is left out:  cell(X, Y) = cell(rev X, Y - 1)      for every X
+    ///     otherwise:         cell(X, Y) = cell(X - 1, rev Y)      for each X that is left out
+    /// ```
     pub fn add_twins<B: Backend>(&mut self, b: B, twins: &Twins) {
         assert_eq!(self.xs, 0..self.ys);
         let width = self.strips.len();
         let [left_out, before, after] =
             [&twins.left_out, &twins.reverse_at[0], &twins.reverse_at[1]]
                 .map(|set| &set.0[..width]);
-        let source = |y| if twins.left_out.has(y) { y - 1 } else { twins.reverse(y) };
         let mut padded = vec![Line::default(); width + 2];
         b.enable(
             #[inline(always)]
             || {
                 for y in 0..self.ys {
-                    padded[1..][..width].copy_from_slice(&self.lines[source(y) * width..][..width]);
+                    let source = &self.lines[twins.source_row(y) * width..][..width];
+                    padded[1..][..width].copy_from_slice(source);
                     let whole_row = twins.left_out.has(y);
                     for (i, line) in self.lines[y * width..][..width].iter_mut().enumerate() {
                         let around: &[u16] = cast_slice(&padded[i..i + 3]);
@@ -124,13 +130,20 @@ impl Cells {
                 }
             },
         );
+        if !self.carried.is_empty() {
+            self.add_twins_of_carries(twins);
+        }
+    }
 
-        for y in if self.carried.is_empty() { 0..0 } else { 0..self.ys } {
+    #[cold]
+    fn add_twins_of_carries(&mut self, twins: &Twins) {
+        for y in 0..self.ys {
+            let source = twins.source_row(y);
             let image = |x: usize| match twins.left_out.has(y) {
                 true => Some(twins.reverse(x)),
                 false => twins.left_out.has(x + 1).then_some(x + 1),
             };
-            let copies: Vec<_> = (self.carried.range((source(y), 0)..(source(y) + 1, 0)))
+            let copies: Vec<_> = (self.carried.range((source, 0)..(source + 1, 0)))
                 .filter_map(|(&(_, x), &carried)| Some(((y, image(x)?), carried)))
                 .collect();
             self.carried.extend(copies);

@@ -3,7 +3,7 @@
 //! Move the last row of the board to the top. The colour that had no queen in it only slides down
 //! by one row, so its cells stay as they were. A walk once around the ring of n rotations therefore
 //! needs n joins in place of 2n. The transposition's cut has to stay in place during that walk, so
-//! sets are ranked by a class that rotation does not change. docs/plan-split.md has the definitions.
+//! sets are ranked by a class that rotation does not change.
 
 use super::level::{
     Labels, Level, Reuse, Sizes, Term, Units, interleave, reverse, rotate, subsets,
@@ -72,7 +72,7 @@ impl Rings {
                 && rotations(sets[start], width).count() == width;
             for (label, &odd_rows) in odd_rows[..end].iter().enumerate().rev() {
                 let rows = even_rows | odd_rows;
-                // Most rings meet `even_rows` only once, and so need no search for an earlier start.
+                // Most rings meet `even_rows` only once, and so need no search for another start.
                 let weight = if even_is_plain && label < start { Some(4) } else { weight(rows, n) };
                 if let Some(weight) = weight {
                     self.rings.push(Ring {
@@ -89,7 +89,7 @@ impl Rings {
         // The order of labels within a class is no part of the plan.
         let classes = ranked.chunk_by(|a, b| a.0 == b.0);
         let chained = |class: &[(u32, u32)]| {
-            twins::chain(&class.iter().map(|c| c.1).collect::<Vec<_>>(), width)
+            twins::chain(&class.iter().map(|&(_, set)| set).collect::<Vec<_>>(), width)
         };
         let xs: Vec<u32> = classes.flat_map(chained).collect();
         let ys = xs.iter().map(|&set| reverse(set, width)).collect();

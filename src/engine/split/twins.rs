@@ -84,7 +84,16 @@ impl Twins {
         for label in (0..own.len()).filter(|&label| !left_out.has(label)) {
             labels[own[label] as usize] = label as u16;
         }
-        Twins { labels, left_out, reverse_at }
+        let twins = Twins { labels, left_out, reverse_at };
+        let is_reversed = |at: usize| own[twins.reverse(at)] == reverse(own[at], width);
+        assert!((0..own.len()).all(is_reversed), "a chain keeps each set beside its reverse");
+        twins
+    }
+
+    /// The row of cells from which row `y` takes those that it lacks.
+    #[inline(always)]
+    pub fn source_row(&self, y: usize) -> usize {
+        if self.left_out.has(y) { y - 1 } else { self.reverse(y) }
     }
 
     #[inline(always)]

@@ -84,7 +84,7 @@ impl<'a, B: Backend, const PAIRS: usize, const WIDTH: usize> Table<'a, B, PAIRS,
                 for (pair, entries) in entries.iter_mut().enumerate() {
                     let [firsts, seconds] =
                         [0, 1].map(|i| u32::from(squares.columns[2 * pair + i]));
-                    // Column 0 of the second queen is written last, so it can hold the firsts' lines.
+                    // The second queen's column 0 is written last, so it can hold the first's lines.
                     let (alone, entries) = entries.split_at_mut(16);
                     for first in members(firsts) {
                         let lines = squares.spared(backend, blocks, 2 * pair, first % 16);

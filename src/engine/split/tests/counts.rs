@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::engine::split::level::{Level, Sizes, halves, subsets};
 use crate::engine::{low_bits, reference};
 use crate::simd::Simd;
 
@@ -78,6 +79,33 @@ fn units_of_large_boards_match_their_plain_search_in_the_same_steps() {
                 assert_eq!(*steps.get_or_insert(counter.work().steps), counter.work().steps);
             }
         }
+    }
+}
+
+/// With every cell taken as 1, the weights must count each pair of a row set and a column set once.
+/// This reaches the boards that are too large to count here.
+#[test]
+fn weights_cover_every_cell_of_a_large_board_once() {
+    for n in [23, 24, 25, 26, 28] {
+        let plan = SplitPlan::new(&Problem::whole(n));
+        let levels = plan.units.levels();
+        let weights_below = |level: &Level| -> Vec<u64> {
+            let sum_below = |x| level.x_weights[..x].iter().map(|&weight| u64::from(weight)).sum();
+            (0..=level.x_weights.len()).map(sum_below).collect()
+        };
+        let below: Vec<_> = levels.iter().map(weights_below).collect();
+        let mut covered = 0;
+        for (level, terms) in (0..plan.units()).map(|unit| plan.units.terms(unit)) {
+            let cells = |[xs, ys]: [usize; 2]| below[level][xs] * ys as u64;
+            for term in terms {
+                let cells = cells([term.xs.end, term.ys]) + cells(term.doubled_below);
+                covered += cells * u64::from(term.weight);
+            }
+        }
+        let [p, q] = halves(n);
+        let sets = |sizes: Sizes| subsets(p, sizes.even).count() * subsets(q, sizes.odd).count();
+        let all: u64 = Sizes::all(n).into_iter().map(|sizes| (sets(sizes) as u64).pow(2)).sum();
+        assert_eq!(covered, all, "n = {n}");
     }
 }
 
