@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 #[command(name = "sampled")]
 struct Flags {
     /// The boards
-    #[arg(long, num_args = 1.., default_values_t = [22, 24, 26, 28])]
+    #[arg(long, num_args = 1.., default_values_t = [22, 23, 24, 25, 26, 27, 28])]
     n: Vec<usize>,
     /// Probes for each board [default: fewer as the board grows]
     #[arg(long)]
@@ -63,14 +63,13 @@ impl Sampled {
         }
     }
 
-    /// Enough for errors of a few percent in seconds, on small boards and in half a minute on large.
+    /// Enough for errors of about 10% or less in the time. All the boards take a few minutes.
     fn probes(self, n: usize) -> usize {
         match (self, n) {
             (Sampled::Backtrack, _) => 512,
-            (Sampled::Split, ..=22) => 1024,
-            (Sampled::Split, 23..=24) => 256,
-            (Sampled::Split, 25..=26) => 64,
-            (Sampled::Split, 27..) => 32,
+            (Sampled::Split, ..=24) => 512,
+            (Sampled::Split, 25..=26) => 128,
+            (Sampled::Split, 27..) => 48,
         }
     }
 }
