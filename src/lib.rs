@@ -38,3 +38,8 @@ pub use run::{
 };
 pub use simd::Simd;
 pub use stop::Stop;
+
+/// Makes the README's Rust example a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
