@@ -22,10 +22,8 @@ mod checkpoint;
 mod engine;
 mod error;
 mod known;
-mod list;
 mod run;
 mod simd;
-mod solve;
 mod stop;
 mod symmetric;
 

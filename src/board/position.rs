@@ -2,7 +2,7 @@
 
 use super::{Error, Fault, MAX_SIZE, Square, check, within_limit};
 
-/// Any number of queens on an n x n board.
+/// Any number of queens on an n x n board. Their order does not matter to equality.
 ///
 /// ```
 /// use nq_par::board::{Board, Fault, Square};
@@ -67,3 +67,16 @@ impl Board {
         check::fault(self.n, self.queens.iter().copied())
     }
 }
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Board) -> bool {
+        let sorted = |board: &Board| {
+            let mut queens = board.queens.clone();
+            queens.sort_unstable();
+            queens
+        };
+        self.n == other.n && (self.queens == other.queens || sorted(self) == sorted(other))
+    }
+}
+
+impl Eq for Board {}

@@ -1,9 +1,11 @@
 //! `Solutions`, `Solve` and every counting engine agree with the reference, and with each other.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
-use nq_par::board::{Constraints, Error, MAX_SIZE, Method, Solution, Solutions, Solve, Square};
+use nq_par::board::{
+    Board, Constraints, Error, MAX_SIZE, Method, Solution, Solutions, Solve, Square,
+};
 use nq_par::{Count, Engine, Simd, Stop};
 use proptest::prelude::*;
 
@@ -257,4 +259,34 @@ proptest! {
     fn everything_agrees_on_larger_constrained_boards(puzzle in puzzles(12..=13), seed: u64) {
         agreed_completions(&puzzle, seed);
     }
+}
+
+#[test]
+fn a_stop_ends_a_list_even_while_it_searches() {
+    for threads in [1, 2] {
+        let stop = Stop::new();
+        let mut endless = Solutions::new(&open(64)).unwrap().threads(threads).unwrap().stop(&stop);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                std::thread::sleep(std::time::Duration::from_millis(20));
+                stop.request();
+            });
+            assert_eq!(endless.next(), None);
+        });
+    }
+}
+
+#[test]
+fn a_computed_solution_is_like_a_stored_one() {
+    let puzzle = open(40_000);
+    let computed = Solve::new(&puzzle).method(Method::Formula).run().unwrap().unwrap();
+    let given = puzzle.place(computed.queens()).unwrap();
+    let stored = Solve::new(&given).run().unwrap().unwrap();
+    assert!((0..40_000).map(|row| computed[row]).eq(stored.columns()));
+    assert_eq!(computed.to_string(), stored.to_string());
+
+    let backwards = given.queens().iter().rev().copied();
+    assert_eq!(Board::from(&computed), Board::new(40_000, backwards.clone()).unwrap());
+    assert_ne!(Board::from(&computed), Board::new(40_001, backwards).unwrap());
+    assert_eq!(HashSet::from([computed, stored]).len(), 1);
 }

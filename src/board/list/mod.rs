@@ -16,6 +16,7 @@ use tree::{Found, Subtrees, Tree};
 
 use crate::board::{Constraints, Error, MAX_BITMASK_SIZE, Solution, within_limit};
 use crate::run::thread_pool;
+use crate::stop::Stop;
 
 /// Enough to keep every thread busy while one subtree takes longer than the rest.
 const SUBTREES_PER_THREAD: usize = 4;
@@ -43,6 +44,7 @@ pub struct Solutions {
     /// The subtrees that the pool has been given, in order.
     ahead: VecDeque<Receiver<Found>>,
     found: Found,
+    stop: Stop,
 }
 
 impl Solutions {
@@ -70,7 +72,8 @@ impl Solutions {
     fn of(tree: Tree) -> Solutions {
         let tree = Arc::new(tree);
         let subtrees = Subtrees::new(Arc::clone(&tree));
-        Solutions { tree, subtrees, pool: None, ahead: VecDeque::new(), found: Found::default() }
+        let (ahead, found) = (VecDeque::new(), Found::default());
+        Solutions { tree, subtrees, pool: None, ahead, found, stop: Stop::new() }
     }
 
     /// Searches ahead on a pool of its own. By default the caller's thread does all the work.
@@ -82,11 +85,18 @@ impl Solutions {
         Ok(self)
     }
 
+    /// Lets another thread end the iterator early, even during a long search for the next solution.
+    /// Ask [`Stop::is_requested`] afterwards to learn whether the list may have been cut short.
+    #[must_use]
+    pub fn stop(self, stop: &Stop) -> Solutions {
+        Solutions { stop: stop.clone(), ..self }
+    }
+
     fn next_subtree(&mut self) -> Option<Found> {
         if let Some(pool) = &self.pool {
             let window = SUBTREES_PER_THREAD * pool.current_num_threads();
             while self.ahead.len() < window
-                && let Some(root) = self.subtrees.next()
+                && let Some(root) = self.subtrees.next(&self.stop)
             {
                 let (tree, (sender, receiver)) = (Arc::clone(&self.tree), mpsc::sync_channel(1));
                 // If nobody listens, the iterator has been dropped.
@@ -103,7 +113,7 @@ impl Solutions {
             Some(receiver) => {
                 Some(receiver.recv().expect("the pool runs every job that it is given"))
             }
-            None => Some(self.tree.search(self.subtrees.next()?)),
+            None => Some(self.tree.search(self.subtrees.next(&self.stop)?)),
         }
     }
 }
@@ -117,7 +127,9 @@ impl Iterator for Solutions {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
+        // What is already found is still given, as `size_hint` has promised.
         while self.found.count == 0 {
+            self.stop.check().ok()?;
             self.found = self.next_subtree()?;
         }
         self.found.count -= 1;

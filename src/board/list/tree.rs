@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::canonical::is_canonical;
+use crate::board::solve::is_completable;
 use crate::board::{MAX_BITMASK_SIZE, ones};
-use crate::solve::is_completable;
+use crate::stop::{Stop, Stopped};
 
 /// A subtree fills at most this many rows, which bounds its time and its solutions whatever n is.
 const SUBTREE_ROWS: usize = 13;
@@ -102,12 +103,12 @@ impl Tree {
         ones(self.open[node.rows] & !node.attacks.any()).map(child).collect()
     }
 
-    fn is_hopeless(&self, node: &Node) -> bool {
+    fn is_completable(&self, node: &Node, stop: &Stop) -> Result<bool, Stopped> {
         let mut open = self.open.clone();
         for (open, column) in open.iter_mut().zip(&node.columns[..node.rows]) {
             *open = 1 << column;
         }
-        !is_completable(&open)
+        is_completable(&open, stop)
     }
 }
 
@@ -124,21 +125,19 @@ impl Subtrees {
         let top = Node { columns: [0; MAX_BITMASK_SIZE], rows: 0, attacks: Attacks::default() };
         Subtrees { tree, stack: vec![top] }
     }
-}
 
-impl Iterator for Subtrees {
-    type Item = Node;
-
-    fn next(&mut self) -> Option<Node> {
+    /// The next root, or `None` after the last one or once `stop` is requested.
+    pub fn next(&mut self, stop: &Stop) -> Option<Node> {
         let n = self.tree.n();
         // Small boards are cut below their third row, so that they too keep many threads busy.
         let root_rows = n.saturating_sub(SUBTREE_ROWS).max(3).min(n);
         loop {
+            stop.check().ok()?;
             let node = self.stack.pop()?;
             if node.rows == root_rows {
                 return Some(node);
             }
-            if n - node.rows < PRUNED_ROWS || !self.tree.is_hopeless(&node) {
+            if n - node.rows < PRUNED_ROWS || self.tree.is_completable(&node, stop).ok()? {
                 self.stack.extend(self.tree.children(&node).into_iter().rev());
             }
         }

@@ -48,8 +48,8 @@ pub(super) fn complete(
 }
 
 /// Whether some solution has a queen on an open square of each row.
-pub(crate) fn is_completable(open: &[u64]) -> bool {
-    complete(open, Expect::Nothing, 0, &mut Effort::new(&Stop::new(), &mut |_| {})) != Ok(None)
+pub(crate) fn is_completable(open: &[u64], stop: &Stop) -> Result<bool, Stopped> {
+    Ok(complete(open, Expect::Nothing, 0, &mut Effort::new(stop, &mut |_| {}))?.is_some())
 }
 
 struct Position {
