@@ -5,10 +5,7 @@ use std::path::PathBuf;
 
 use bytesize::ByteSize;
 
-use crate::checkpoint::MAX_FILE_BYTES;
-use crate::engine::MAX_N;
-use crate::engine::backtrack::MAX_PREFIX_ROWS;
-use crate::run::{MAX_SHARDS, MAX_THREADS};
+use crate::limits::{MAX_FILE_BYTES, MAX_N, MAX_PREFIX_ROWS, MAX_SHARDS, MAX_THREADS};
 use crate::simd::Simd;
 
 /// What can go wrong with a count, an estimate or a checkpoint.
@@ -50,6 +47,18 @@ pub enum Error {
     #[error("a shard is I/K, with I from 1 to K and K at most {MAX_SHARDS}, such as 3/8")]
     BadShard,
 
+    /// The text is not the name of an engine, a plan or a set of vector instructions.
+    #[error("there is no {kind} {name:?}; choose one of {known}")]
+    #[non_exhaustive]
+    UnknownName {
+        /// What was to be named, such as `plan`.
+        kind: &'static str,
+        /// The text.
+        name: String,
+        /// The names that there are, with commas between them.
+        known: String,
+    },
+
     /// Two settings cannot apply together. The text says which, and why.
     #[error("{0}; leave one of them out")]
     Incompatible(&'static str),
@@ -77,6 +86,17 @@ pub enum Error {
         threads: usize,
         /// The most threads that the budget has room for, if any.
         threads_that_fit: Option<usize>,
+    },
+
+    /// The system refused memory during the work. A checkpoint keeps the finished units.
+    #[error(
+        "the system refused {} more of memory\nuse fewer threads, or a smaller memory budget",
+        ByteSize(*bytes)
+    )]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// What was asked for at once.
+        bytes: u64,
     },
 
     /// The number of threads is 0, or above [`MAX_THREADS`].
@@ -127,6 +147,10 @@ pub enum Error {
     /// A unit was asked for that the checkpoints do not hold.
     #[error("no file holds a count for unit {0}; a record's first field is its unit")]
     UnitNotRecorded(usize),
+
+    /// A [`board::Error`](crate::board::Error) that `?` converted. `downcast_ref` gives it back.
+    #[error(transparent)]
+    Board(Box<dyn std::error::Error + Send + Sync>),
 }
 
 /// What is wrong with a checkpoint file. A file that is refused is left as it was.

@@ -16,26 +16,53 @@
 //!
 //! The library never prints or exits, and leaves rayon's global pool alone. With
 //! `default-features = false` it builds without the command line's dependencies.
+//!
+//! # Debug builds
+//!
+//! Without optimisation a count takes about 120 times as long. To optimise this crate in your
+//! debug builds and tests too, put this in your workspace's `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package.nq-par]
+//! opt-level = 3
+//! ```
 
+mod bits;
 pub mod board;
 mod checkpoint;
 mod engine;
 mod error;
+mod event;
+mod job;
 mod known;
+mod limits;
+mod pool;
 mod run;
 mod simd;
 mod stop;
 mod symmetric;
 
-pub use checkpoint::{Merge, Merged, Sample, Verified, Verify, WrongUnit};
-pub use engine::{Engine, MAX_N};
 pub use error::{CheckpointFault, Error};
+pub use event::{Event, Progress, Stage};
+pub use job::{Engine, PlanName, Shard};
+pub use limits::{MAX_N, MAX_THREADS};
+pub use pool::available_threads;
 pub use run::{
-    Check, Count, CrossCheck, Estimate, Event, MAX_THREADS, Measured, Outcome, Progress, Quantity,
-    Sampling, Shard, Stage, Tally, Unique, Verdict, available_threads,
+    Check, Count, CrossCheck, Estimate, Measured, Merge, Merged, Outcome, Quantity, Sample,
+    Sampling, Tally, Unique, Verdict, Verified, Verify, WrongUnit,
 };
 pub use simd::Simd;
 pub use stop::Stop;
+
+// Here, above both modules, since `board` rests on `error`.
+impl From<board::Error> for Error {
+    fn from(error: board::Error) -> Error {
+        match error {
+            board::Error::Stopped => Error::Stopped,
+            other => Error::Board(Box::new(other)),
+        }
+    }
+}
 
 /// Makes the README's Rust example a test.
 #[cfg(doctest)]

@@ -5,8 +5,9 @@
 
 use rayon::prelude::*;
 
+use crate::bits::low_bits;
 use crate::board::{Square, ones};
-use crate::engine::{MAX_N, low_bits};
+use crate::limits::MAX_N;
 use crate::stop::{Stop, Stopped};
 
 /// The first orbits are tried in parallel, which gives thousands of tasks on large boards.

@@ -20,9 +20,10 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::engine::{Engine, MAX_N, Plan, Problem, parse_plan_name};
+use crate::engine::Plan;
 use crate::error::CheckpointFault;
-use crate::run::{Job, Shard};
+use crate::job::{Job, PlanName, Problem, Shard};
+use crate::limits::MAX_N;
 
 pub(super) const MAGIC: &str = "nq-par checkpoint ";
 const VERSION: u64 = 1;
@@ -35,8 +36,7 @@ const COUNT_LIMIT: u128 = 1 << 96;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
     pub job: Job,
-    pub engine: Engine,
-    pub plan: String,
+    pub plan: PlanName,
     pub units: usize,
     /// The cost of all units, which tells apart two plans that wrongly share a name.
     pub cost: u64,
@@ -70,17 +70,16 @@ impl Record {
 }
 
 impl Header {
-    pub fn new(job: &Job, engine: Engine, plan: &dyn Plan) -> Header {
+    pub fn new(job: &Job, plan: &dyn Plan) -> Header {
         let cost = (0..plan.units()).map(|unit| plan.cost(unit)).sum();
-        Header { job: job.clone(), engine, plan: plan.name(), units: plan.units(), cost }
+        Header { job: job.clone(), plan: plan.name(), units: plan.units(), cost }
     }
 
     /// The plan that the header names, provided that it has the units that the header says.
     pub fn rebuild_plan(&self) -> Result<Box<dyn Plan>, CheckpointFault> {
-        parse_plan_name(&self.plan)
-            .and_then(|(engine, prefix_rows)| engine.plan(&self.job.problem(), prefix_rows).ok())
-            .filter(|plan| Header::new(&self.job, self.engine, &**plan) == *self)
-            .ok_or_else(|| CheckpointFault::UnknownPlan(self.plan.clone()))
+        (self.plan.build(&self.job.problem()).ok())
+            .filter(|plan| Header::new(&self.job, &**plan) == *self)
+            .ok_or_else(|| CheckpointFault::UnknownPlan(self.plan.to_string()))
     }
 
     /// Refuses a file with this header where `wanted` is at hand.
@@ -88,7 +87,7 @@ impl Header {
         if self == wanted {
             Ok(())
         } else if self.job == wanted.job && self.plan == wanted.plan {
-            Err(CheckpointFault::UnknownPlan(self.plan.clone()))
+            Err(CheckpointFault::UnknownPlan(self.plan.to_string()))
         } else {
             Err(CheckpointFault::OtherJob { found: self.to_string(), wanted: wanted.to_string() })
         }
@@ -96,10 +95,10 @@ impl Header {
 
     /// The lines that the header's checksum covers.
     fn fields(&self) -> String {
-        let Header { job, engine, plan, units, cost } = self;
-        let n = job.n();
+        let Header { job, plan, units, cost } = self;
+        let (n, engine) = (job.n(), plan.engine());
         let row_set = job.row_set.map_or("any".into(), |rows| format!("{rows:#x}"));
-        let open = if job.board.is_whole() { "all".into() } else { job.open_in_hex() };
+        let open = if job.board.has_closed_squares() { job.open_in_hex() } else { "all".into() };
         format!(
             "{MAGIC}{VERSION}\nn {n}\nrow-set {row_set}\nopen {open}\n\
              engine {engine}\nplan {plan}\nunits {units}\ncost {cost}\n\
@@ -130,12 +129,11 @@ impl Header {
 
         let [_, n, row_set, open, _, plan, units, cost, _] =
             fields.each_ref().map(|line| line.split_once(' ').map_or("", |(_, value)| value));
-        let (engine, _) =
-            parse_plan_name(plan).ok_or_else(|| CheckpointFault::UnknownPlan(plan.into()))?;
+        let plan = plan.parse().map_err(|_| CheckpointFault::UnknownPlan(plan.into()))?;
         let header = || {
             let job = parse_job(n, row_set, open)?;
             let (units, cost) = (units.parse().ok()?, cost.parse().ok()?);
-            Some(Header { job, engine, plan: plan.into(), units, cost })
+            Some(Header { job, plan, units, cost })
         };
         // Writing it out again checks the keys, and that every value has its one spelling.
         header().filter(|header| header.fields() == text).ok_or(CheckpointFault::DamagedHeader)

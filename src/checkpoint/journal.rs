@@ -10,7 +10,8 @@ use super::ledger::Ledger;
 use super::lock::Lock;
 use super::read::{Ending, Reader};
 use crate::error::{CheckpointFault, Error};
-use crate::run::{Event, Observer, Shard};
+use crate::event::{Event, Observer};
+use crate::job::Shard;
 
 pub(crate) struct Journal {
     path: PathBuf,

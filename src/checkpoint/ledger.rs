@@ -8,7 +8,8 @@ use super::format::{Entry, Header, Record};
 use super::read::{Ending, Reader};
 use crate::engine::Plan;
 use crate::error::Error;
-use crate::run::{Event, Observer, Shard};
+use crate::event::{Event, Observer};
+use crate::job::Shard;
 
 pub(crate) struct Ledger {
     pub header: Header,
@@ -25,7 +26,7 @@ impl Ledger {
 
     /// Reads files that must all belong to one job. Empty ones, which a run leaves for a moment
     /// as it starts, are passed over.
-    pub(super) fn read(paths: &[PathBuf], observe: Observer) -> Result<Ledger, Error> {
+    pub fn read(paths: &[PathBuf], observe: Observer) -> Result<Ledger, Error> {
         let mut ledger = None;
         for path in paths {
             if let Some(reader) = Reader::open(path).map_err(|fault| fault.at(path))? {
@@ -92,7 +93,7 @@ impl Ledger {
     }
 
     /// The first file that holds a record of this ledger.
-    pub(super) fn source(&self, record: &Record) -> &Path {
+    pub fn source(&self, record: &Record) -> &Path {
         &self.paths[self.records[&record.unit].1]
     }
 }

@@ -8,16 +8,11 @@ mod format;
 mod journal;
 mod ledger;
 mod lock;
-mod merge;
 mod read;
-mod verify;
 
 pub(crate) use format::{Header, Record};
 pub(crate) use journal::Journal;
 pub(crate) use ledger::Ledger;
-pub use merge::{Merge, Merged};
-pub(crate) use read::MAX_FILE_BYTES;
-pub use verify::{Sample, Verified, Verify, WrongUnit};
 
 #[cfg(test)]
 mod tests;

@@ -6,9 +6,7 @@ use std::path::Path;
 
 use super::format::{Codec, Entry, HEADER_LINES, Header, MAGIC};
 use crate::error::CheckpointFault::{self, CutHeader, DamagedHeader, NotACheckpoint};
-
-/// More than twice the finished file of the largest plan.
-pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
+use crate::limits::MAX_FILE_BYTES;
 
 /// The longest sound line, the open squares of n = 32, has under 300 bytes.
 pub(super) const MAX_LINE_BYTES: usize = 1024;

@@ -11,13 +11,13 @@ use proptest::test_runner::RngSeed;
 use super::format::Entry;
 use super::read::{Damage, MAX_LINE_BYTES, Reader};
 use super::*;
-use crate::engine::{Engine, Problem};
 use crate::error::{CheckpointFault, Error};
-use crate::run::{Job, Shard};
+use crate::job::{Job, Problem, Shard};
+use crate::limits::MAX_FILE_BYTES;
 
 fn header(n: usize) -> Header {
     let job = Job::new(Problem::whole(n), None).unwrap();
-    Header { job, engine: Engine::Reference, plan: "reference-1".into(), units: 64, cost: 64 }
+    Header { job, plan: "reference-1".parse().unwrap(), units: 64, cost: 64 }
 }
 
 fn records() -> [Record; 3] {
@@ -126,8 +126,16 @@ fn a_plan_with_other_units_is_refused() {
     for other in [Header { units: 65, ..header(8) }, Header { cost: 65, ..header(8) }] {
         assert!(matches!(other.rebuild_plan(), Err(CheckpointFault::UnknownPlan(_))));
     }
-    let newer = Header { plan: "split-99".into(), ..header(8) }.text();
+    let newer = forge(5, "split-99");
     assert!(matches!(read(newer.as_bytes()), Err(CheckpointFault::UnknownPlan(_))));
+}
+
+/// A header with one value replaced, and a checksum that fits.
+fn forge(line: usize, value: &str) -> String {
+    let mut lines: Vec<_> = header(8).text().lines().take(9).map(String::from).collect();
+    lines[line] = format!("{} {value}", lines[line].split(' ').next().unwrap());
+    let fields = lines.join("\n") + "\n";
+    format!("{fields}checksum {:08x}\n", crc32fast::hash(fields.as_bytes()))
 }
 
 /// Saves two records, lets `meddle` at the file, and saves the third.
@@ -163,7 +171,7 @@ fn a_file_that_is_replaced_in_mid_run_is_left_alone() {
 fn any_header() -> impl Strategy<Value = Header> {
     let open = prop::collection::vec(prop_oneof![Just(u32::MAX), any::<u32>()], 0..=32);
     (open, any::<Option<u32>>(), any::<u64>()).prop_map(|(open, row_set, cost)| {
-        let row_set = row_set.map(|rows| rows & crate::engine::low_bits(open.len()));
+        let row_set = row_set.map(|rows| rows & crate::bits::low_bits(open.len()));
         Header { job: Job::new(Problem::with_open(open), row_set).unwrap(), cost, ..header(8) }
     })
 }
@@ -207,10 +215,7 @@ proptest! {
         line in 1..9usize,
         value in "(0x)?[0-9a-f]{0,3}( [0-9a-f]{1,9}){0,9}|backtrack-1/[0-9]{1,2}|\\PC{0,12}",
     ) {
-        let mut lines: Vec<_> = header(8).text().lines().take(9).map(String::from).collect();
-        lines[line] = format!("{} {value}", lines[line].split(' ').next().unwrap());
-        let fields = lines.join("\n") + "\n";
-        let forged = format!("{fields}checksum {:08x}\n", crc32fast::hash(fields.as_bytes()));
+        let forged = forge(line, &value);
         if let Ok((found, ..)) = read(forged.as_bytes()) {
             prop_assert_eq!(found.text(), forged);
         }

@@ -1,28 +1,56 @@
-//! Which engine counts a problem, and how a plan is found again from its name.
+//! Which plan counts a problem, and the plan behind each name.
 //!
 //! The choice depends on the problem alone, so that shards started on different machines agree.
-
-use std::fmt;
 
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::backtrack::{BacktrackPlan, MAX_PREFIX_ROWS};
+use super::Plan;
+use super::backtrack::{self, BacktrackPlan};
 use super::reference::ReferencePlan;
-use super::split::SplitPlan;
-use super::{Plan, Problem};
+use super::split::Split1Plan;
 use crate::error::Error;
+use crate::job::{Engine, Named, PlanName, Problem};
 
-/// A method of counting. The engines share no search code, so each can check the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Counts the queens on each colour apart and joins them. The fastest on large boards.
-    Split,
-    /// Bitmask backtracking below prefixes of a few rows.
-    Backtrack,
-    /// The textbook search over boolean arrays: slow, and plainly right.
-    Reference,
+/// How much of the choice the caller has made.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Wanted {
+    Any,
+    Engine(Engine),
+    Plan(PlanName),
+}
+
+impl Wanted {
+    /// Whether a checkpoint may go on under its own plan. Any of an engine's plans will do for it.
+    pub fn accepts(self, plan: PlanName) -> bool {
+        match self {
+            Wanted::Any => true,
+            Wanted::Engine(engine) => engine == plan.engine(),
+            Wanted::Plan(wanted) => wanted == plan,
+        }
+    }
+
+    /// The plan for a fresh count.
+    pub fn best_plan(self, problem: &Problem) -> PlanName {
+        match self {
+            Wanted::Any => Engine::best_for(problem).best_plan(problem),
+            Wanted::Engine(engine) => engine.best_plan(problem),
+            Wanted::Plan(plan) => plan,
+        }
+    }
+}
+
+impl PlanName {
+    /// The plan of this name, with the code that counts its units.
+    pub(crate) fn build(self, problem: &Problem) -> Result<Box<dyn Plan>, Error> {
+        Ok(match self.0 {
+            Named::Split1 => Box::new(Split1Plan::new(problem)),
+            Named::Backtrack1 { prefix_rows } => {
+                Box::new(BacktrackPlan::new(problem, prefix_rows)?)
+            }
+            Named::Reference1 => Box::new(ReferencePlan::new(problem)),
+        })
+    }
 }
 
 /// In the time that the split engine takes to start, backtracking visits about this many nodes.
@@ -60,18 +88,18 @@ fn search_nodes(problem: &Problem) -> f64 {
 fn split_is_faster(problem: &Problem, slowness: f64) -> bool {
     let nodes = slowness * search_nodes(problem);
     let plan_is_cheap = || {
-        let (plan, mut cost) = (SplitPlan::new(problem), 0);
+        let (plan, mut cost) = (Split1Plan::new(problem), 0);
         (0..plan.units()).all(|unit| {
             cost += plan.cost(unit);
             cost as f64 * NODES_PER_COST < nodes
         })
     };
-    nodes > NODES_TO_START && (problem.is_whole() || plan_is_cheap())
+    nodes > NODES_TO_START && (!problem.has_closed_squares() || plan_is_cheap())
 }
 
 impl Engine {
     /// The faster kind for this problem.
-    pub(crate) fn best_for(problem: &Problem) -> Engine {
+    fn best_for(problem: &Problem) -> Engine {
         if split_is_faster(problem, 1.0) { Engine::Split } else { Engine::Backtrack }
     }
 
@@ -85,49 +113,15 @@ impl Engine {
         }
     }
 
-    /// The engine's newest plan. Only `Backtrack` heeds `prefix_rows`.
-    pub(crate) fn plan(
-        self,
-        problem: &Problem,
-        prefix_rows: Option<usize>,
-    ) -> Result<Box<dyn Plan>, Error> {
-        Ok(match self {
-            Engine::Split => Box::new(SplitPlan::new(problem)),
-            Engine::Reference => Box::new(ReferencePlan::new(problem)),
+    /// The engine's fastest plan for this problem.
+    pub(crate) fn best_plan(self, problem: &Problem) -> PlanName {
+        PlanName(match self {
+            Engine::Split => Named::Split1,
             Engine::Backtrack => {
-                Box::new(BacktrackPlan::new(problem, prefix_rows).map_err(|refusal| {
-                    Error::TooManyTasks {
-                        n: refusal.n,
-                        prefix_rows: refusal.prefix_rows,
-                        most_rows: refusal.most_rows,
-                    }
-                })?)
+                Named::Backtrack1 { prefix_rows: backtrack::default_prefix_rows(problem) }
             }
+            Engine::Reference => Named::Reference1,
         })
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Engine::Split => "split",
-            Engine::Backtrack => "backtrack",
-            Engine::Reference => "reference",
-        })
-    }
-}
-
-/// The engine and prefix rows behind a plan's name. Checkpoints hold such names, so one that has
-/// been released stays here for good.
-pub(crate) fn parse_plan_name(name: &str) -> Option<(Engine, Option<usize>)> {
-    match name.split_once('/') {
-        None if name == "split-1" => Some((Engine::Split, None)),
-        None if name == "reference-1" => Some((Engine::Reference, None)),
-        Some(("backtrack-1", rows)) => {
-            let rows = rows.parse().ok().filter(|rows| (1..=MAX_PREFIX_ROWS).contains(rows))?;
-            Some((Engine::Backtrack, Some(rows)))
-        }
-        _ => None,
     }
 }
 

@@ -3,30 +3,27 @@
 //! An engine knows nothing of threads, files or terminals. The engines share no search code,
 //! because their agreement is the evidence that a count is right.
 
-pub(crate) mod backtrack;
+mod backtrack;
 mod choice;
-mod problem;
 mod recount;
-pub(crate) mod reference;
-pub(crate) mod split;
+mod reference;
+mod split;
 
 use std::time::Duration;
 
-pub use choice::Engine;
-pub(crate) use choice::parse_plan_name;
-pub use problem::MAX_N;
-pub(crate) use problem::{Problem, low_bits};
+pub(crate) use choice::Wanted;
 
+use crate::job::PlanName;
 use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
 
 /// Cuts a problem into units whose counts add up to its answer.
 ///
 /// `name`, `units`, `cost` and each unit's count depend on the problem alone. Checkpoints and
-/// shards rest on them, so they never change under a released name.
+/// shards rest on them, so they never change under a released name. The other methods belong to
+/// the code that counts, and are free to change.
 pub(crate) trait Plan: Send + Sync {
-    /// The name and version, with any parameter: `split-1`, `backtrack-1/3`.
-    fn name(&self) -> String;
+    fn name(&self) -> PlanName;
 
     /// Units are numbered in the order in which they should run: heavy ones early, and those
     /// that share lists side by side. There may be none.
@@ -56,7 +53,7 @@ pub(crate) trait Plan: Send + Sync {
     fn recount_parts(&self, unit: usize) -> usize;
 
     /// One part of a unit's count, by plain code that the counter does not share.
-    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Stopped>;
+    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Halt>;
 }
 
 /// Counts the units of one plan, on any number of threads at once. Each method notices a
@@ -66,16 +63,38 @@ pub(crate) trait Counter: Sync {
     fn simd(&self) -> Simd;
 
     /// A unit's count, with its symmetry weights.
-    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Stopped>;
+    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Halt>;
 
     /// Does a small piece of the job and scales it up to the whole.
     ///
     /// `position`, in [0, 1), picks the piece along the plan's cost, and `seed` makes any further
     /// choice. Over uniform positions and seeds, the mean of the probes is the true total.
-    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Stopped>;
+    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt>;
 
     /// The work done so far.
     fn work(&self) -> Work;
+}
+
+/// Why a piece of work gave no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    Stopped,
+    /// The system refused this many bytes.
+    OutOfMemory {
+        bytes: u64,
+    },
+}
+
+impl From<Stopped> for Halt {
+    fn from(_: Stopped) -> Halt {
+        Halt::Stopped
+    }
+}
+
+/// Makes room for `more` items, where growing the vector by itself would abort on a refusal.
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Halt> {
+    let bytes = more.saturating_mul(size_of::<T>()) as u64;
+    items.try_reserve_exact(more).map_err(|_| Halt::OutOfMemory { bytes })
 }
 
 /// One estimate of the whole job.

@@ -3,7 +3,7 @@
 //! It is a plain search that no counter uses: it prunes nothing, and its diagonals have fixed
 //! numbers where the backtrack engine shifts them from row to row.
 
-use super::Problem;
+use crate::job::Problem;
 use crate::stop::{Stop, Stopped};
 
 /// A part fixes the queens of this many rows after the prefix, where the board has them.

@@ -10,7 +10,8 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Counter, Plan, Probe, Problem, Work, recount};
+use super::{Counter, Halt, Plan, Probe, Work, recount};
+use crate::job::{Named, PlanName, Problem};
 use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
 
@@ -100,8 +101,8 @@ impl ReferencePlan {
 }
 
 impl Plan for ReferencePlan {
-    fn name(&self) -> String {
-        "reference-1".into()
+    fn name(&self) -> PlanName {
+        PlanName(Named::Reference1)
     }
 
     fn units(&self) -> usize {
@@ -124,8 +125,8 @@ impl Plan for ReferencePlan {
         recount::parts(&self.problem, &self.prefix(unit))
     }
 
-    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Stopped> {
-        recount::count_part(&self.problem, &self.prefix(unit), part, stop)
+    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Halt> {
+        Ok(recount::count_part(&self.problem, &self.prefix(unit), part, stop)?)
     }
 }
 
@@ -139,7 +140,7 @@ impl Counter for ReferenceCounter<'_> {
         Simd::Portable
     }
 
-    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Stopped> {
+    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Halt> {
         let problem = self.plan.unit_problem(unit);
         let mut search = Search::new(&problem);
         let solutions = search.count_from(0, stop)?;
@@ -148,7 +149,7 @@ impl Counter for ReferenceCounter<'_> {
     }
 
     /// Knuth's estimate: a random path stands for as many paths as it had choices.
-    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Stopped> {
+    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
         let units = self.plan.units();
         let problem = self.plan.unit_problem(((position * units as f64) as usize).min(units - 1));
         let mut search = Search::new(&problem);

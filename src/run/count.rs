@@ -3,16 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::event::Event;
-use super::job::Job;
-use super::pool::{available_threads, check_threads};
-use super::shard::Shard;
 use super::tally::Tally;
 use super::{execute, memory};
 use crate::board::Constraints;
-use crate::engine::backtrack::MAX_PREFIX_ROWS;
-use crate::engine::{Engine, MAX_N, Problem};
+use crate::engine::Wanted;
 use crate::error::Error;
+use crate::event::Event;
+use crate::job::{Engine, Job, Named, PlanName, Problem, Shard};
+use crate::limits::{MAX_N, MAX_PREFIX_ROWS};
+use crate::pool::{available_threads, check_threads};
 use crate::simd::Simd;
 use crate::stop::Stop;
 
@@ -33,10 +32,12 @@ pub struct Count {
     constraints: Option<Constraints>,
     row_set: Option<u32>,
     engine: Option<Engine>,
+    plan: Option<PlanName>,
+    prefix_rows: Option<usize>,
     simd: Option<Simd>,
     threads: Option<usize>,
     memory: Option<u64>,
-    pub(super) prefix_rows: Option<usize>,
+    time_limit: Option<Duration>,
     pub(super) shard: Option<Shard>,
     pub(super) saving: Saving,
     pub(super) unique: bool,
@@ -83,8 +84,7 @@ impl Outcome {
 /// The settings that have defaults or limits, checked and filled in.
 pub(super) struct Setup {
     pub job: Job,
-    /// The engine that the caller insists on.
-    pub engine: Option<Engine>,
+    pub wanted: Wanted,
     pub simd: Simd,
     pub threads: usize,
     pub memory: u64,
@@ -98,10 +98,12 @@ impl Count {
             constraints: None,
             row_set: None,
             engine: None,
+            plan: None,
+            prefix_rows: None,
             simd: None,
             threads: None,
             memory: None,
-            prefix_rows: None,
+            time_limit: None,
             shard: None,
             saving: Saving::Never,
             unique: false,
@@ -118,7 +120,7 @@ impl Count {
     ///
     /// let nauck = Constraints::new(8)?.place([Square::parse("b4", 8)?, Square::parse("d5", 8)?])?;
     /// assert_eq!(Count::completions(nauck).run()?.count(), Some(2));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// # Ok::<(), nq_par::Error>(())
     /// ```
     pub fn completions(constraints: Constraints) -> Count {
         let n = constraints.n();
@@ -132,9 +134,17 @@ impl Count {
         self
     }
 
-    /// The default is the checkpoint's engine, or else the faster kind for the problem.
+    /// The default is the checkpoint's engine, or else the faster kind for the problem. A
+    /// checkpoint of this engine goes on under its own plan, even where a newer one exists.
     pub fn engine(mut self, engine: Engine) -> Self {
         self.engine = Some(engine);
+        self
+    }
+
+    /// Insists on this plan, and so on its engine. The default is the checkpoint's plan, or else
+    /// the best for the problem, which never depends on the machine.
+    pub fn plan(mut self, plan: PlanName) -> Self {
+        self.plan = Some(plan);
         self
     }
 
@@ -144,7 +154,8 @@ impl Count {
         self
     }
 
-    /// The default is [`Simd::best`].
+    /// The default is [`Simd::best`]. An engine that has no use for these instructions counts in
+    /// plain words, and [`Outcome::simd`] says so.
     pub fn simd(mut self, simd: Simd) -> Self {
         self.simd = Some(simd);
         self
@@ -214,6 +225,20 @@ impl Count {
         self
     }
 
+    /// Ends the run after this time, as a [`stop`](Self::stop) would, but without requesting it.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// let outcome = nq_par::Count::new(22).time_limit(Duration::from_millis(50)).run()?;
+    /// assert!(!outcome.tally.is_finished());
+    /// # Ok::<(), nq_par::Error>(())
+    /// ```
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.time_limit = Some(limit);
+        self
+    }
+
     /// Counts in silence.
     pub fn run(&self) -> Result<Outcome, Error> {
         self.run_with(|_| {})
@@ -222,7 +247,10 @@ impl Count {
     /// Counts, and tells `observe` what happens. It is called on this thread, which also saves the
     /// checkpoint, so it should return promptly.
     pub fn run_with(&self, mut observe: impl FnMut(Event<'_>)) -> Result<Outcome, Error> {
-        execute::run(self, &mut observe)
+        let mut run = |stop: &Stop| execute::run(self, stop, &mut observe);
+        let Some(limit) = self.time_limit else { return run(&self.stop) };
+        (self.stop.within(limit, run))
+            .map_err(|error| Error::ThreadsRefused { threads: 1, reason: error.to_string() })?
     }
 
     pub(super) fn setup(&self) -> Result<Setup, Error> {
@@ -231,16 +259,14 @@ impl Count {
             job.allow_unique()?;
         }
         self.check_combinations()?;
-        if let Some(rows) = self.prefix_rows.filter(|rows| !(1..=MAX_PREFIX_ROWS).contains(rows)) {
-            return Err(Error::PrefixRowsOutOfRange(rows));
-        }
+        let wanted = self.wanted()?;
         let simd = self.simd.unwrap_or_else(Simd::best);
         if !simd.is_available() {
             return Err(Error::SimdUnavailable(simd));
         }
         Ok(Setup {
             job,
-            engine: self.engine.or(self.prefix_rows.map(|_| Engine::Backtrack)),
+            wanted,
             simd,
             threads: check_threads(self.threads.unwrap_or_else(available_threads))?,
             memory: self.memory.unwrap_or_else(memory::default_budget),
@@ -260,17 +286,35 @@ impl Count {
         Job::new(board, self.row_set)
     }
 
+    /// The narrowest of the engine, the plan and the prefix rows, provided that they agree.
+    fn wanted(&self) -> Result<Wanted, Error> {
+        let mut wanted = self.engine.map_or(Wanted::Any, Wanted::Engine);
+        if let Some(prefix_rows) = self.prefix_rows {
+            let plan = PlanName(Named::Backtrack1 { prefix_rows });
+            if !wanted.accepts(plan) {
+                return Err(Error::Incompatible(
+                    "prefix rows belong to the backtrack engine, and another engine was asked for",
+                ));
+            }
+            if !(1..=MAX_PREFIX_ROWS).contains(&prefix_rows) {
+                return Err(Error::PrefixRowsOutOfRange(prefix_rows));
+            }
+            wanted = Wanted::Plan(plan);
+        }
+        match self.plan {
+            None => Ok(wanted),
+            Some(plan) if wanted.accepts(plan) => Ok(Wanted::Plan(plan)),
+            Some(_) => Err(Error::Incompatible(
+                "a plan fixes the engine and the prefix rows, and others were asked for",
+            )),
+        }
+    }
+
     fn check_combinations(&self) -> Result<(), Error> {
-        let has_vectors = self.simd.is_some_and(|simd| simd != Simd::Portable);
         let clash = if self.shard.is_some() && self.unique {
             "a unique count needs the total, which comes from merging, not from one shard"
         } else if self.shard.is_some() && self.cross_check {
             "a cross-check cannot compare one shard, since each engine has its own"
-        } else if self.prefix_rows.is_some() && self.engine.is_some_and(|e| e != Engine::Backtrack)
-        {
-            "prefix rows belong to the backtrack engine, and another engine was asked for"
-        } else if has_vectors && self.engine == Some(Engine::Reference) {
-            "the reference engine uses no vector instructions, and some were asked for"
         } else {
             return Ok(());
         };

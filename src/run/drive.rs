@@ -4,20 +4,23 @@
 //! heavy units must start first. A task costs two atomic operations and wakes nobody.
 
 use std::convert::Infallible;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use crate::stop::Stopped;
+use crate::engine::Halt;
+use crate::error::Error;
 
 const TICK: Duration = Duration::from_millis(100);
 
 /// So that workers with tiny tasks cannot keep the caller from ever finishing a batch.
 const LARGEST_BATCH: usize = 1 << 20;
 
-/// Runs `work` on tasks `0..tasks`. Once a task is stopped, no more are begun.
+/// Runs `work` on tasks `0..tasks`. Once a task halts, no more are begun, but those in flight
+/// go on. A stop is no error.
 ///
 /// `watch` runs on the calling thread with the new results: every tick, and as soon as the last
 /// worker has ended.
@@ -25,10 +28,11 @@ pub(crate) fn drive<T: Send>(
     pool: &ThreadPool,
     workers: usize,
     tasks: usize,
-    work: impl Fn(usize) -> Result<T, Stopped> + Sync,
+    work: impl Fn(usize) -> Result<T, Halt> + Sync,
     mut watch: impl FnMut(Vec<T>),
-) {
+) -> Result<(), Error> {
     let cursor = Cursor { next: AtomicUsize::new(0), tasks };
+    let failure = OnceLock::new();
     let (results, finished) = mpsc::channel();
     // Nothing is ever sent here. The channel closes when the last worker drops its end.
     let (alive, all_ended) = mpsc::channel::<Infallible>();
@@ -36,11 +40,19 @@ pub(crate) fn drive<T: Send>(
     pool.in_place_scope(|scope| {
         for _ in 0..workers {
             let (cursor, work, results, alive) = (&cursor, &work, &results, alive.clone());
+            let failure = &failure;
             scope.spawn(move |_| {
                 let _alive = alive;
                 let _end = EndOnDrop(cursor);
-                while let Some(Ok(result)) = cursor.take().map(work) {
-                    let _ = results.send(result);
+                while let Some(task) = cursor.take() {
+                    match work(task) {
+                        Ok(result) => _ = results.send(result),
+                        Err(Halt::Stopped) => break,
+                        Err(Halt::OutOfMemory { bytes }) => {
+                            let _ = failure.set(Error::OutOfMemory { bytes });
+                            break;
+                        }
+                    }
                 }
             });
         }
@@ -52,6 +64,7 @@ pub(crate) fn drive<T: Send>(
         }
         watch(finished.try_iter().collect());
     });
+    failure.into_inner().map_or(Ok(()), Err)
 }
 
 struct Cursor {

@@ -12,13 +12,14 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::count::Count;
 use super::drive::drive;
-use super::event::{Event, Progress, Stage};
 use super::execute::{choose_plan, memory_needed, overhead};
-use super::pool::{available_threads, thread_pool};
-use crate::engine::{Engine, Probe};
+use crate::engine::{Halt, Probe};
 use crate::error::Error;
+use crate::event::{Event, Progress, Stage};
+use crate::job::Engine;
+use crate::pool::{available_threads, thread_pool};
 use crate::simd::Simd;
-use crate::stop::{Stop, Stopped};
+use crate::stop::Stop;
 
 const SERIES: usize = 16;
 
@@ -103,8 +104,8 @@ pub(crate) fn fresh_seed() -> u64 {
 }
 
 impl Count {
-    /// Predicts the whole count, whatever shard or checkpoint is set. The threads may be more than
-    /// this machine has: it samples on as many as fit its CPUs and the memory budget.
+    /// Predicts the whole count, whatever shard, checkpoint or time limit is set. The threads may
+    /// be more than this machine has: it samples on as many as fit its CPUs and the memory budget.
     ///
     /// ```
     /// use nq_par::{Count, Sampling};
@@ -125,7 +126,7 @@ impl Count {
         mut observe: impl FnMut(Event<'_>),
     ) -> Result<Estimate, Error> {
         let setup = self.setup()?;
-        let (header, plan) = choose_plan(&setup, self.prefix_rows, None)?;
+        let (header, plan) = choose_plan(&setup, None)?;
         let needs = |threads| plan.probe_memory(threads) + overhead(0);
         let fits = |&threads: &usize| needs(threads) <= setup.memory;
         let samplers = (1..=setup.threads.min(available_threads())).rfind(fits);
@@ -153,7 +154,7 @@ impl Count {
             self.stop.check()?;
             let is_over = |time| started.elapsed() >= time || precise.is_requested();
             if index >= SERIES && time.is_some_and(is_over) {
-                return Err(Stopped);
+                return Err(Halt::Stopped);
             }
             let (position, seed) = design.probe(index);
             Ok((index, counter.probe(position, seed, &self.stop)?))
@@ -165,7 +166,7 @@ impl Count {
                 precise.request();
             }
             observe(Event::Progress(sampling.progress(sums.probes(), started.elapsed())));
-        });
+        })?;
         if self.stop.is_requested() {
             return Err(Error::Stopped);
         }
@@ -177,8 +178,8 @@ impl Count {
         let workers = setup.threads.min(header.units).max(1);
         let least_memory_bytes = memory_needed(&*plan, workers, header.units);
         Ok(Estimate {
-            engine: header.engine,
-            plan: header.plan,
+            engine: header.plan.engine(),
+            plan: header.plan.to_string(),
             simd: counter.simd(),
             threads: setup.threads,
             units: header.units,

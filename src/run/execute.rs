@@ -6,16 +6,17 @@ use std::time::Instant;
 use rayon::ThreadPool;
 
 use super::count::{Count, Outcome, Saving, Setup};
+use super::deal::units_of;
 use super::drive::drive;
-use super::event::{Event, Observer, Progress, Stage};
 use super::meter::Meter;
-use super::pool::thread_pool;
 use super::saver::Saver;
-use super::shard::Shard;
 use super::tally::{CrossCheck, Tally};
 use crate::checkpoint::{Header, Journal, Ledger, Record};
-use crate::engine::{Engine, Plan, Work, parse_plan_name};
+use crate::engine::{Plan, Work};
 use crate::error::Error;
+use crate::event::{Event, Observer, Progress, Stage};
+use crate::job::{Engine, Shard};
+use crate::pool::thread_pool;
 use crate::simd::Simd;
 use crate::stop::Stop;
 
@@ -26,7 +27,7 @@ const BYTES_PER_UNIT: u64 = (size_of::<u32>() + 2 * size_of::<Record>()) as u64;
 /// The program itself, its buffers and the allocator's slack.
 const FIXED_BYTES: u64 = 8 << 20;
 
-pub(super) fn run(count: &Count, observe: Observer) -> Result<Outcome, Error> {
+pub(super) fn run(count: &Count, stop: &Stop, observe: Observer) -> Result<Outcome, Error> {
     let started = Instant::now();
     let setup = count.setup()?;
     let (journal, ledger) = match &count.saving {
@@ -35,9 +36,10 @@ pub(super) fn run(count: &Count, observe: Observer) -> Result<Outcome, Error> {
         }
         Saving::Never | Saving::After(..) => (None, None),
     };
-    let (header, plan) = choose_plan(&setup, count.prefix_rows, ledger.as_ref())?;
+    let (header, plan) = choose_plan(&setup, ledger.as_ref())?;
     let pass = Pass::new(Stage::Count, &header, plan, count.shard, ledger.as_ref(), &setup)?;
-    let second_pass = count.cross_check.then(|| second_pass(&setup, header.engine)).transpose()?;
+    let second_pass =
+        count.cross_check.then(|| second_pass(&setup, header.plan.engine())).transpose()?;
 
     let has_more_stages = count.unique || count.cross_check;
     let pool = thread_pool(if has_more_stages { setup.threads } else { pass.workers.max(1) })?;
@@ -62,15 +64,17 @@ pub(super) fn run(count: &Count, observe: Observer) -> Result<Outcome, Error> {
         observe(Event::Resumed { path, units_done, units_total });
     }
 
-    let (mut tally, simd, work) = pass.run(&setup, &pool, saver.as_mut(), &count.stop, observe);
+    let counted = pass.run(&setup, &pool, saver.as_mut(), stop, observe);
     let (checkpoint, save_error) =
         saver.map_or((given_path.cloned(), None), |saver| saver.finish(observe));
+    // Only now, so that a failure leaves the finished units saved.
+    let (mut tally, simd, work) = counted?;
 
     if count.unique {
-        tally.count_unique(&pool, &count.stop, observe);
+        tally.count_unique(&pool, stop, observe);
     }
     if let Some(second_pass) = second_pass.filter(|_| tally.is_finished()) {
-        let (second, ..) = second_pass.run(&setup, &pool, None, &count.stop, observe);
+        let (second, ..) = second_pass.run(&setup, &pool, None, stop, observe)?;
         match second.count() {
             Some(count) => tally.cross_check = Some(CrossCheck { engine: second.engine, count }),
             None => tally.stopped_in = Some(Stage::CrossCheck),
@@ -91,31 +95,23 @@ pub(super) fn run(count: &Count, observe: Observer) -> Result<Outcome, Error> {
 /// A checkpoint's own plan, unless the settings rule it out; then the file is refused.
 pub(super) fn choose_plan(
     setup: &Setup,
-    prefix_rows: Option<usize>,
     ledger: Option<&Ledger>,
 ) -> Result<(Header, Box<dyn Plan>), Error> {
-    let suits = |found: &Header| {
-        let found_rows = parse_plan_name(&found.plan).and_then(|(_, rows)| rows);
-        found.job == setup.job
-            && setup.engine.is_none_or(|engine| engine == found.engine)
-            && (prefix_rows.is_none() || prefix_rows == found_rows)
-    };
+    let suits = |found: &Header| found.job == setup.job && setup.wanted.accepts(found.plan);
     if let Some(ledger) = ledger.filter(|ledger| suits(&ledger.header)) {
         return Ok((ledger.header.clone(), ledger.plan()?));
     }
     let problem = setup.job.problem();
-    let engine = setup.engine.unwrap_or_else(|| Engine::best_for(&problem));
-    let plan = engine.plan(&problem, prefix_rows)?;
-    let header = Header::new(&setup.job, engine, &*plan);
+    let plan = setup.wanted.best_plan(&problem).build(&problem)?;
+    let header = Header::new(&setup.job, &*plan);
     ledger.map_or(Ok(()), |ledger| ledger.expect(&header))?;
     Ok((header, plan))
 }
 
 fn second_pass(setup: &Setup, first: Engine) -> Result<Pass, Error> {
     let problem = setup.job.problem();
-    let engine = first.second_opinion(&problem);
-    let plan = engine.plan(&problem, None)?;
-    let header = Header::new(&setup.job, engine, &*plan);
+    let plan = first.second_opinion(&problem).best_plan(&problem).build(&problem)?;
+    let header = Header::new(&setup.job, &*plan);
     Pass::new(Stage::CrossCheck, &header, plan, None, None, setup)
 }
 
@@ -157,7 +153,7 @@ impl Pass {
         setup: &Setup,
     ) -> Result<Pass, Error> {
         let mut pending: Vec<u32> = match shard {
-            Some(shard) => shard.units(&*plan).collect(),
+            Some(shard) => units_of(shard, &*plan).collect(),
             None => (0..plan.units() as u32).collect(),
         };
         let mut tally = Tally::new(header, shard, pending.len(), cost_of(&*plan, &pending));
@@ -183,10 +179,10 @@ impl Pass {
         mut saver: Option<&mut Saver>,
         stop: &Stop,
         observe: Observer,
-    ) -> (Tally, Simd, Work) {
+    ) -> Result<(Tally, Simd, Work), Error> {
         let Pass { stage, plan, mut tally, pending, workers } = self;
         if pending.is_empty() {
-            return (tally, setup.simd, Work::default());
+            return Ok((tally, setup.simd, Work::default()));
         }
         observe(Event::Began(stage));
         let memory = setup.memory - overhead(tally.units_total);
@@ -227,8 +223,8 @@ impl Pass {
                 remaining: meter.remaining(elapsed),
                 remaining_at_least: meter.remaining_at_least(elapsed),
             }));
-        });
-        (tally, counter.simd(), counter.work())
+        })?;
+        Ok((tally, counter.simd(), counter.work()))
     }
 }
 

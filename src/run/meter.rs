@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use super::event::{Progress, Stage};
+use crate::event::{Progress, Stage};
 
 const AT_ONCE: Duration = Duration::from_millis(1);
 

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::event::{Event, Observer};
-use super::shard::Shard;
 use crate::checkpoint::{Header, Journal, Record};
 use crate::error::Error;
+use crate::event::{Event, Observer};
+use crate::job::Shard;
 
 /// The longest wait between saves. A young run saves more often, so that one that is killed again
 /// and again still gets on.

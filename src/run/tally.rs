@@ -5,11 +5,9 @@ use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use super::event::{Event, Observer, Stage};
-use super::job::Job;
-use super::shard::Shard;
 use crate::checkpoint::Header;
-use crate::engine::Engine;
+use crate::event::{Event, Observer, Stage};
+use crate::job::{Engine, Job, Shard};
 use crate::stop::{Stop, Stopped};
 use crate::{known, symmetric};
 
@@ -107,8 +105,8 @@ pub enum Verdict {
 impl Tally {
     pub(crate) fn new(header: &Header, shard: Option<Shard>, units: usize, cost: u64) -> Tally {
         Tally {
-            engine: header.engine,
-            plan: header.plan.clone(),
+            engine: header.plan.engine(),
+            plan: header.plan.to_string(),
             shard,
             partial: 0,
             units_done: 0,
@@ -142,7 +140,7 @@ impl Tally {
 
     /// Whether given queens or blocked squares close any square.
     pub fn is_constrained(&self) -> bool {
-        !self.job.board.is_whole()
+        self.job.board.has_closed_squares()
     }
 
     /// The number of solutions. `None` for a shard, and while units are missing.
@@ -162,8 +160,7 @@ impl Tally {
 
     /// The comparison of the count with its published value, where there is one.
     pub fn published(&self) -> Option<Check> {
-        let published = known::solutions(self.n()).filter(|_| self.job.is_whole())?;
-        Some(Check::against(published, Quantity::Count, self.count()?))
+        Some(Check::against(self.job.published()?, Quantity::Count, self.count()?))
     }
 
     /// Every comparison that can be made, the failed ones too.

@@ -5,13 +5,18 @@ use std::time::Duration;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::deal::{deal, units_of};
+use super::drive::drive;
 use super::execute::Pass;
 use super::saver::Saver;
 use super::*;
 use crate::checkpoint::{Header, Journal};
-use crate::engine::{Counter, Engine, Plan, Probe, Problem, Work};
+use crate::engine::{Counter, Halt, Plan, Probe, Work};
+use crate::event::Stage;
+use crate::job::{Engine, Job, PlanName, Problem, Shard};
+use crate::pool::thread_pool;
 use crate::simd::Simd;
-use crate::stop::{Stop, Stopped};
+use crate::stop::Stop;
 
 /// Every unit has the same count.
 struct MadeUp {
@@ -20,8 +25,8 @@ struct MadeUp {
 }
 
 impl Plan for MadeUp {
-    fn name(&self) -> String {
-        "reference-1".into()
+    fn name(&self) -> PlanName {
+        "reference-1".parse().unwrap()
     }
     fn units(&self) -> usize {
         self.costs.len()
@@ -38,7 +43,7 @@ impl Plan for MadeUp {
     fn recount_parts(&self, _unit: usize) -> usize {
         1
     }
-    fn recount(&self, _unit: usize, _part: usize, _stop: &Stop) -> Result<u128, Stopped> {
+    fn recount(&self, _unit: usize, _part: usize, _stop: &Stop) -> Result<u128, Halt> {
         Ok(self.count)
     }
 }
@@ -47,10 +52,10 @@ impl Counter for &MadeUp {
     fn simd(&self) -> Simd {
         Simd::Portable
     }
-    fn count(&self, _unit: usize, _stop: &Stop) -> Result<u128, Stopped> {
+    fn count(&self, _unit: usize, _stop: &Stop) -> Result<u128, Halt> {
         Ok(self.count)
     }
-    fn probe(&self, _position: f64, _seed: u64, _stop: &Stop) -> Result<Probe, Stopped> {
+    fn probe(&self, _position: f64, _seed: u64, _stop: &Stop) -> Result<Probe, Halt> {
         Ok(Probe::default())
     }
     fn work(&self) -> Work {
@@ -59,7 +64,7 @@ impl Counter for &MadeUp {
 }
 
 fn header_of(n: usize, plan: &dyn Plan) -> Header {
-    Header::new(&Job::new(Problem::whole(n), None).unwrap(), Engine::Reference, plan)
+    Header::new(&Job::new(Problem::whole(n), None).unwrap(), plan)
 }
 
 #[test]
@@ -73,7 +78,8 @@ fn sums_cross_32_and_64_bits_in_units_threads_and_files() {
 
         let pass = Pass::new(Stage::Count, &header, plan, None, None, &setup).unwrap();
         let pool = thread_pool(3).unwrap();
-        let (tally, ..) = pass.run(&setup, &pool, Some(&mut saver), &Stop::new(), &mut |_| {});
+        let (tally, ..) =
+            pass.run(&setup, &pool, Some(&mut saver), &Stop::new(), &mut |_| {}).unwrap();
         assert_eq!(tally.count(), Some(1000 * count));
 
         assert!(saver.finish(&mut |_| {}).1.is_none());
@@ -116,7 +122,20 @@ fn burnsides_lemma_can_refute_a_count_but_not_confirm_it() {
 #[test]
 #[should_panic(expected = "the observer failed")]
 fn a_panic_in_the_observer_does_not_wait_for_the_count() {
-    drive(&thread_pool(2).unwrap(), 2, usize::MAX / 2, Ok, |_| panic!("the observer failed"));
+    drive(&thread_pool(2).unwrap(), 2, usize::MAX / 2, Ok, |_| panic!("the observer failed"))
+        .unwrap();
+}
+
+#[test]
+fn a_lack_of_memory_ends_the_work_with_an_error_and_keeps_the_finished_units() {
+    let work = |task| {
+        crate::engine::reserve(&mut Vec::<u8>::new(), if task < 5 { 1 } else { usize::MAX })?;
+        Ok(task)
+    };
+    let mut finished = Vec::new();
+    let ended = drive(&thread_pool(1).unwrap(), 1, 100, work, |tasks| finished.extend(tasks));
+    assert!(matches!(ended, Err(crate::Error::OutOfMemory { .. })), "{ended:?}");
+    assert_eq!(finished, [0, 1, 2, 3, 4]);
 }
 
 /// Shards of different releases must fit together, so this assignment never changes.
@@ -140,26 +159,26 @@ fn the_deal_is_frozen() {
 /// shard, as four little-endian bytes.
 #[test]
 fn the_shards_of_the_real_plans_are_frozen() {
-    let describe = |(engine, n, row_set): (Engine, usize, Option<u32>)| {
+    let describe = |(name, n, row_set): (&str, usize, Option<u32>)| {
         let job = Job::new(Problem::whole(n), row_set).unwrap();
-        let plan = engine.plan(&job.problem(), Some(3)).unwrap();
+        let plan = name.parse::<PlanName>().unwrap().build(&job.problem()).unwrap();
         let [few, many] = [8, 1000].map(|shards| {
             let owners = deal(&*plan, shards).flat_map(|(shard, run)| run.map(move |_| shard));
             crc32fast::hash(&Vec::from_iter(owners.flat_map(|shard| shard.index().to_le_bytes())))
         });
-        let header = Header::new(&job, engine, &*plan);
+        let header = Header::new(&job, &*plan);
         format!("{header}: {} {} {few:08x} {many:08x}", header.units, header.cost)
     };
     let jobs = [
-        (Engine::Split, 20, None),
-        (Engine::Split, 21, None),
-        (Engine::Split, 24, None),
-        (Engine::Split, 25, None),
-        (Engine::Split, 26, None),
-        (Engine::Split, 28, Some(0x0ff_c03f)),
-        (Engine::Backtrack, 20, None),
-        (Engine::Backtrack, 21, None),
-        (Engine::Reference, 12, None),
+        ("split-1", 20, None),
+        ("split-1", 21, None),
+        ("split-1", 24, None),
+        ("split-1", 25, None),
+        ("split-1", 26, None),
+        ("split-1", 28, Some(0x0ff_c03f)),
+        ("backtrack-1/3", 20, None),
+        ("backtrack-1/3", 21, None),
+        ("reference-1", 12, None),
     ];
     let frozen = [
         "n = 20 by split-1: 2443 27190659 2e940910 241c768d",
@@ -189,7 +208,7 @@ proptest! {
     ) {
         let plan = MadeUp { costs, count: 0 };
         let parts: Vec<Vec<u32>> =
-            (1..=shards).map(|index| Shard::new(index, shards).unwrap().units(&plan).collect()).collect();
+            (1..=shards).map(|index| units_of(Shard::new(index, shards).unwrap(), &plan).collect()).collect();
         let mut all = parts.concat();
         all.sort_unstable();
         prop_assert_eq!(all, Vec::from_iter(0..plan.units() as u32));

@@ -1,11 +1,16 @@
 //! The instruction sets, and the only home of intrinsics.
+//!
+//! `tokens` has a type for each back end, and `dispatch` picks one at run time. Each folder holds
+//! a small vector trait, and implements it on all of the tokens.
 
-#[cfg(target_arch = "x86_64")]
+mod dispatch;
 pub(crate) mod lanes;
-
-pub(crate) mod lines;
+pub(crate) mod slabs;
+mod tokens;
 
 use std::fmt;
+
+pub(crate) use dispatch::{AnyBackend, Backend, Kernel};
 
 /// A set of vector instructions. It changes the speed of a count, never its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,12 +27,12 @@ pub enum Simd {
 }
 
 impl Simd {
-    /// Fastest first.
-    pub(crate) const ALL: [Simd; 4] = [Simd::Avx512, Simd::Avx2, Simd::Neon, Simd::Portable];
+    /// All of them, fastest first, whether or not this CPU has them.
+    pub const ALL: &[Simd] = &[Simd::Avx512, Simd::Avx2, Simd::Neon, Simd::Portable];
 
     /// The fastest one that this CPU has.
     pub fn best() -> Simd {
-        Simd::ALL.into_iter().find(|simd| simd.is_available()).unwrap_or(Simd::Portable)
+        Simd::ALL.iter().copied().find(|simd| simd.is_available()).unwrap_or(Simd::Portable)
     }
 
     /// Whether this CPU has these instructions.

@@ -1,9 +1,10 @@
 //! The library's count: the same answer by every engine and on any number of threads.
 
 use std::thread;
+use std::time::Duration;
 
-use nq_par::board::{Constraints, Square};
-use nq_par::{Count, Engine, Error, Event, Sampling, Stage, Stop, Verdict};
+use nq_par::board::{self, Constraints, Square};
+use nq_par::{Count, Engine, Error, Event, PlanName, Sampling, Simd, Stage, Stop, Verdict};
 
 const ENGINES: [Engine; 3] = [Engine::Split, Engine::Backtrack, Engine::Reference];
 
@@ -130,6 +131,50 @@ fn a_stop_in_a_later_stage_keeps_the_count_but_is_not_finished() {
     let tally = outcome.unwrap().tally;
     assert_eq!((tally.count(), tally.stopped_in), (Some(14_200), Some(Stage::CrossCheck)));
     assert!(!tally.is_finished());
+}
+
+#[test]
+fn a_time_limit_ends_a_count_and_leaves_the_callers_stop_alone() {
+    let stop = Stop::new();
+    let limited = |n, limit| Count::new(n).threads(1).stop(&stop).time_limit(limit).run().unwrap();
+    assert_eq!(limited(24, Duration::from_millis(20)).count(), None);
+    assert!(!stop.is_requested());
+    assert_eq!(limited(8, Duration::MAX).count(), Some(92));
+    stop.request();
+    assert_eq!(limited(24, Duration::MAX).count(), None);
+}
+
+#[test]
+fn names_are_read_as_they_are_written() {
+    for &engine in Engine::ALL {
+        assert_eq!(engine.to_string().parse::<Engine>().unwrap(), engine);
+    }
+    for &simd in Simd::ALL {
+        assert_eq!(simd.to_string().parse::<Simd>().unwrap(), simd);
+    }
+    for (name, engine) in ["split-1", "backtrack-1/8", "reference-1"].into_iter().zip(ENGINES) {
+        let plan: PlanName = name.parse().unwrap();
+        assert_eq!((plan.to_string().as_str(), plan.engine()), (name, engine));
+    }
+    for name in ["", "split", "backtrack-1", "backtrack-1/0", "backtrack-1/9", "backtrack-1/03"] {
+        assert!(matches!(name.parse::<PlanName>(), Err(Error::UnknownName { .. })), "{name}");
+    }
+}
+
+#[test]
+fn every_engine_takes_the_best_instructions() {
+    for engine in ENGINES {
+        assert_eq!(count(Count::new(8).engine(engine).simd(Simd::best())), 92);
+    }
+}
+
+#[test]
+fn a_boards_error_converts_and_keeps_its_message() {
+    let off_board = || Square::parse("z9", 8).unwrap_err();
+    let error = Error::from(off_board());
+    assert_eq!(error.to_string(), off_board().to_string());
+    assert!(matches!(error, Error::Board(inner) if inner.is::<board::Error>()));
+    assert!(matches!(Error::from(board::Error::Stopped), Error::Stopped));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use rayon::ThreadPool;
 use tree::{Found, Subtrees, Tree};
 
 use crate::board::{Constraints, Error, MAX_BITMASK_SIZE, Solution, within_limit};
-use crate::run::thread_pool;
+use crate::pool::thread_pool;
 use crate::stop::Stop;
 
 /// Enough to keep every thread busy while one subtree takes longer than the rest.

@@ -10,12 +10,11 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::node::{Node, each_square};
 use super::scalar::Scalar;
-use super::search::{Search, Tally};
+use super::search::{Found, Search};
 use super::tasks::Tasks;
-use crate::engine::{Counter, Probe, Work};
-use crate::simd::Simd;
-#[cfg(target_arch = "x86_64")]
-use crate::simd::lanes::{Avx2, Avx512, Lanes};
+use super::vector::Vectors;
+use crate::engine::{Counter, Halt, Probe, Work};
+use crate::simd::{AnyBackend, Backend, Kernel, Simd};
 use crate::stop::{Stop, Stopped};
 
 /// A probe places queens at random until at most this many rows are left. Such a tree takes
@@ -25,42 +24,24 @@ const PROBED_ROWS: usize = 15;
 /// A probe finds its task through the running total of costs, which is kept for every so many.
 const TASKS_PER_TOTAL: usize = 1024;
 
-#[derive(Clone, Copy)]
-enum BackEnd {
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    /// Also what runs on NEON, for which there is no vector search.
-    Scalar,
-}
+impl Kernel for Search<'_> {
+    type Output = Result<Found, Stopped>;
 
-impl BackEnd {
-    fn new(simd: Simd) -> BackEnd {
-        match simd {
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx512 => Avx512::detect().map_or(BackEnd::Scalar, BackEnd::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx2 => Avx2::detect().map_or(BackEnd::Scalar, BackEnd::Avx2),
-            _ => BackEnd::Scalar,
+    fn run<B: Backend>(self, backend: B) -> Self::Output {
+        if B::WIDTH == 1 {
+            return self.walk(Scalar);
         }
-    }
-
-    fn search(self, search: Search) -> Result<Tally, Stopped> {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            BackEnd::Avx512(lanes) => lanes.enter(search),
-            #[cfg(target_arch = "x86_64")]
-            BackEnd::Avx2(lanes) => lanes.enter(search),
-            BackEnd::Scalar => search.walk(Scalar),
-        }
+        backend.enable(
+            #[inline(always)]
+            move || self.walk(Vectors(backend)),
+        )
     }
 }
 
 pub(super) struct BacktrackCounter<'a> {
     open: &'a [u32],
     tasks: &'a Tasks,
-    back_end: BackEnd,
+    backend: AnyBackend,
     steps: AtomicU64,
     /// The cost of all tasks up to the end of each run of [`TASKS_PER_TOTAL`].
     running_costs: OnceLock<Vec<u64>>,
@@ -71,15 +52,15 @@ impl<'a> BacktrackCounter<'a> {
         BacktrackCounter {
             open,
             tasks,
-            back_end: BackEnd::new(simd),
+            backend: AnyBackend::new(simd),
             steps: AtomicU64::new(0),
             running_costs: OnceLock::new(),
         }
     }
 
     /// Searches the rows from `row` on.
-    fn search(&self, root: Node, row: usize, stop: &Stop) -> Result<Tally, Stopped> {
-        self.back_end.search(Search { root, open: &self.open[row..], stop })
+    fn search(&self, root: Node, row: usize, stop: &Stop) -> Result<Found, Stopped> {
+        self.backend.run(Search { root, open: &self.open[row..], stop })
     }
 
     /// The task at `position` along the plan's cost, and the share of positions that lead to it.
@@ -108,24 +89,22 @@ impl<'a> BacktrackCounter<'a> {
 
 impl Counter for BacktrackCounter<'_> {
     fn simd(&self) -> Simd {
-        match self.back_end {
-            #[cfg(target_arch = "x86_64")]
-            BackEnd::Avx512(_) => Simd::Avx512,
-            #[cfg(target_arch = "x86_64")]
-            BackEnd::Avx2(_) => Simd::Avx2,
-            BackEnd::Scalar => Simd::Portable,
+        // NEON has one lane, and so runs the scalar search.
+        match self.backend.simd() {
+            Simd::Neon => Simd::Portable,
+            other => other,
         }
     }
 
-    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Stopped> {
+    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Halt> {
         let prefix = self.tasks.prefix(unit);
-        let tally = self.search(Node::after(prefix), prefix.len(), stop)?;
-        self.steps.fetch_add(tally.steps, Ordering::Relaxed);
-        Ok(tally.solutions * u128::from(self.tasks.weight(unit)))
+        let found = self.search(Node::after(prefix), prefix.len(), stop)?;
+        self.steps.fetch_add(found.steps, Ordering::Relaxed);
+        Ok(found.solutions * u128::from(self.tasks.weight(unit)))
     }
 
     /// Knuth's estimate: a random path stands for as many paths as it had choices.
-    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Stopped> {
+    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
         let Some((task, share)) = self.task_at(position) else { return Ok(Probe::default()) };
         let prefix = self.tasks.prefix(task);
         let first_counted = self.open.len().saturating_sub(PROBED_ROWS).max(prefix.len());
@@ -143,12 +122,12 @@ impl Counter for BacktrackCounter<'_> {
         }
 
         let started = Instant::now();
-        let tally = self.search(node, first_counted, stop)?;
+        let found = self.search(node, first_counted, stop)?;
         Ok(Probe {
-            count: paths * tally.solutions as f64 * f64::from(self.tasks.weight(task)),
+            count: paths * found.solutions as f64 * f64::from(self.tasks.weight(task)),
             seconds: paths * started.elapsed().as_secs_f64(),
             list_seconds: 0.0,
-            steps: paths * tally.steps as f64,
+            steps: paths * found.steps as f64,
         })
     }
 

@@ -8,17 +8,18 @@ mod search;
 mod tasks;
 #[cfg(test)]
 mod tests;
-#[cfg(target_arch = "x86_64")]
 mod vector;
 
 use self::counter::BacktrackCounter;
 use self::scalar::Scalar;
 use self::search::{Pile, Sweeper};
 use self::tasks::Tasks;
-pub(crate) use self::tasks::{MAX_PREFIX_ROWS, TooManyTasks};
-use super::{Counter, Plan, Problem, recount};
+use super::{Counter, Halt, Plan, recount};
+use crate::error::Error;
+use crate::job::{Named, PlanName, Problem};
+use crate::limits::MAX_PREFIX_ROWS;
 use crate::simd::Simd;
-use crate::stop::{Stop, Stopped};
+use crate::stop::Stop;
 
 /// A thread holds one pile of nodes for each row. The scalar search has the largest.
 const BYTES_PER_PILE: usize = size_of::<Pile<<Scalar as Sweeper>::Nodes>>();
@@ -31,30 +32,31 @@ pub(crate) struct BacktrackPlan {
 }
 
 impl BacktrackPlan {
-    /// `prefix_rows` is from 1 to [`MAX_PREFIX_ROWS`]. `None` picks a depth that is never refused.
-    pub fn new(problem: &Problem, prefix_rows: Option<usize>) -> Result<Self, TooManyTasks> {
-        let prefix_rows =
-            prefix_rows.unwrap_or_else(|| tasks::most_rows(problem, default_rows(problem.n())));
+    /// `prefix_rows` is from 1 to [`MAX_PREFIX_ROWS`].
+    pub fn new(problem: &Problem, prefix_rows: usize) -> Result<Self, Error> {
         assert!((1..=MAX_PREFIX_ROWS).contains(&prefix_rows));
         let tasks = Tasks::new(problem, prefix_rows)?;
         Ok(BacktrackPlan { problem: problem.clone(), prefix_rows, tasks })
     }
 }
 
+/// A depth that is never refused.
+///
 /// Three rows give 256 threads several tasks each from n = 18. Deeper prefixes keep a task of the
 /// portable path under ten minutes up to n = 24; past that, a sixth row would make too many.
-fn default_rows(n: usize) -> usize {
-    match n {
+pub(super) fn default_prefix_rows(problem: &Problem) -> usize {
+    let wanted = match problem.n() {
         0..=13 => 2,
         14..=22 => 3,
         23 => 4,
         _ => 5,
-    }
+    };
+    tasks::most_rows(problem, wanted)
 }
 
 impl Plan for BacktrackPlan {
-    fn name(&self) -> String {
-        format!("backtrack-1/{}", self.prefix_rows)
+    fn name(&self) -> PlanName {
+        PlanName(Named::Backtrack1 { prefix_rows: self.prefix_rows })
     }
 
     fn units(&self) -> usize {
@@ -77,7 +79,7 @@ impl Plan for BacktrackPlan {
         recount::parts(&self.problem, self.tasks.prefix(unit))
     }
 
-    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Stopped> {
+    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Halt> {
         let solutions = recount::count_part(&self.problem, self.tasks.prefix(unit), part, stop)?;
         Ok(solutions * u128::from(self.tasks.weight(unit)))
     }

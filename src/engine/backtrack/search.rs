@@ -36,7 +36,7 @@ const LOOKAHEAD: usize = 3;
 
 /// What a search found, and how many queens it placed on the way.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Found {
     pub solutions: u128,
     pub steps: u64,
 }
@@ -74,18 +74,18 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     #[inline(always)]
-    pub fn walk<S: Sweeper>(self, sweeper: S) -> Result<Tally, Stopped> {
+    pub fn walk<S: Sweeper>(self, sweeper: S) -> Result<Found, Stopped> {
         let Search { root, open, stop } = self;
         stop.check()?;
         let untried = match *open {
-            [] => return Ok(Tally { solutions: 1, steps: 0 }),
-            [last] => return Ok(Tally { solutions: (root.safe(last, 0) != 0).into(), steps: 0 }),
+            [] => return Ok(Found { solutions: 1, steps: 0 }),
+            [last] => return Ok(Found { solutions: (root.safe(last, 0) != 0).into(), steps: 0 }),
             [first, ..] => root.safe(first, 0),
         };
         let mut piles = vec![Pile { nodes: S::nodes(root, untried), len: 0 }; open.len()];
         piles[0].len = usize::from(untried != 0);
 
-        let mut tally = Tally::default();
+        let mut found = Found::default();
         // The piles above `highest` are empty, and those below `row` hold less than a batch.
         let (mut highest, mut row) = (0, 0);
         while let [parents, children, deeper @ ..] = &mut piles[row..] {
@@ -100,18 +100,18 @@ impl Search<'_> {
             }
             stop.check()?;
             let start = parents.len.saturating_sub(BATCH);
-            tally.steps += (parents.len - start) as u64;
+            found.steps += (parents.len - start) as u64;
             match open[row + 1..] {
                 [a, b, c, ..] => sweeper.sweep::<LOOKAHEAD>(parents, start, children, [a, b, c]),
                 [a, b] => sweeper.sweep(parents, start, children, [a, b]),
                 _ => sweeper.sweep(parents, start, children, [open[row + 1]]),
             }
             if deeper.is_empty() {
-                tally.solutions += std::mem::take(&mut children.len) as u128;
+                found.solutions += std::mem::take(&mut children.len) as u128;
             } else if children.len >= BATCH {
                 row += 1;
             }
         }
-        Ok(tally)
+        Ok(found)
     }
 }

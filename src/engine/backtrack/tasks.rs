@@ -7,10 +7,9 @@ use std::cmp::{Ordering, Reverse};
 use std::ops::ControlFlow;
 
 use super::node::{Node, each_square};
-use crate::engine::Problem;
-
-/// The most rows that a prefix may have.
-pub(crate) const MAX_PREFIX_ROWS: usize = 8;
+use crate::error::Error;
+use crate::job::Problem;
+use crate::limits::MAX_PREFIX_ROWS;
 
 /// The most tasks that a plan may have. They then take 128 MiB.
 const MAX_TASKS: usize = 1 << 23;
@@ -23,19 +22,6 @@ const MODELLED_ROWS: usize = 12;
 
 /// Costs are scaled down to this many bits, so the sum of [`MAX_TASKS`] of them fits in 55.
 const COST_BITS: u32 = 32;
-
-/// The prefixes of this many rows are more than a plan may hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "{prefix_rows} prefix rows make more than {MAX_TASKS} tasks at n = {n}; \
-     use at most {most_rows}"
-)]
-pub(crate) struct TooManyTasks {
-    pub n: usize,
-    pub prefix_rows: usize,
-    /// The deepest shorter prefix that is not refused.
-    pub most_rows: usize,
-}
 
 /// The columns of the first queens, padded with zeros.
 type Prefix = [u8; MAX_PREFIX_ROWS];
@@ -53,9 +39,9 @@ pub(super) struct Tasks {
 }
 
 impl Tasks {
-    pub fn new(problem: &Problem, prefix_rows: usize) -> Result<Tasks, TooManyTasks> {
+    pub fn new(problem: &Problem, prefix_rows: usize) -> Result<Tasks, Error> {
         let prefixes = Prefixes::new(problem, prefix_rows);
-        let count = prefixes.count_within_limit().ok_or_else(|| TooManyTasks {
+        let count = prefixes.count_within_limit().ok_or_else(|| Error::TooManyTasks {
             n: problem.n(),
             prefix_rows,
             most_rows: most_rows(problem, prefix_rows - 1),

@@ -7,13 +7,14 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
+use crate::bits::low_bits;
 use crate::engine::reference::{self, ReferencePlan};
-use crate::engine::{MAX_N, low_bits};
+use crate::limits::MAX_N;
 
 const PUBLISHED: [u128; 13] = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200];
 
 fn plan(problem: &Problem, rows: usize) -> BacktrackPlan {
-    BacktrackPlan::new(problem, Some(rows)).unwrap()
+    BacktrackPlan::new(problem, rows).unwrap()
 }
 
 fn counter(plan: &dyn Plan, simd: Simd) -> Box<dyn Counter + '_> {
@@ -159,7 +160,7 @@ fn the_units_are_frozen() {
     ];
     for (problem, rows, units, tasks, counts) in frozen {
         let plan = plan(&problem, rows);
-        assert_eq!((plan.name(), plan.units()), (format!("backtrack-1/{rows}"), units));
+        assert_eq!((plan.name().to_string(), plan.units()), (format!("backtrack-1/{rows}"), units));
         let describe = |unit| {
             let prefix = plan.tasks.prefix(unit).iter().map(|&column| u64::from(column));
             prefix.chain([plan.tasks.weight(unit).into(), plan.cost(unit)])
@@ -187,7 +188,7 @@ fn the_example_of_the_manual_is_true() {
 #[test]
 fn the_reference_units_are_frozen() {
     let plan = ReferencePlan::new(&Problem::whole(4));
-    assert_eq!(plan.name(), "reference-1");
+    assert_eq!(plan.name().to_string(), "reference-1");
     let mut expected = [0; 16];
     (expected[4 + 3], expected[2 * 4]) = (1, 1);
     assert_eq!(unit_counts(&plan, Simd::Portable), expected);
@@ -212,13 +213,14 @@ fn costs_predict_steps_better_than_equal_costs() {
 
 #[test]
 fn too_many_tasks_are_refused_but_never_the_default() {
-    let refused = BacktrackPlan::new(&Problem::whole(20), Some(8)).err();
-    assert_eq!(refused, Some(TooManyTasks { n: 20, prefix_rows: 8, most_rows: 6 }));
+    let refused = BacktrackPlan::new(&Problem::whole(20), 8).err();
+    assert!(matches!(refused, Some(Error::TooManyTasks { n: 20, prefix_rows: 8, most_rows: 6 })));
 
     let mut lopsided = vec![u32::MAX; MAX_N];
     lopsided[MAX_N - 1] -= 1;
-    let plan = BacktrackPlan::new(&Problem::with_open(lopsided), None).unwrap();
-    assert_eq!(plan.name(), "backtrack-1/4");
+    let lopsided = Problem::with_open(lopsided);
+    let plan = plan(&lopsided, default_prefix_rows(&lopsided));
+    assert_eq!(plan.name().to_string(), "backtrack-1/4");
 }
 
 #[test]
@@ -230,10 +232,11 @@ fn a_stop_ends_work_that_would_take_years() {
         for plan in plans {
             // In both plans, this unit has a tree below it, and so has this part of it.
             let (unit, part, stop) = (5, 20 * MAX_N + 10, &stop);
-            scope.spawn(move || assert_eq!(plan.recount(unit, part, stop), Err(Stopped)));
+            scope.spawn(move || assert_eq!(plan.recount(unit, part, stop), Err(Halt::Stopped)));
             for simd in Simd::testable() {
-                scope
-                    .spawn(move || assert_eq!(counter(plan, simd).count(unit, stop), Err(Stopped)));
+                scope.spawn(move || {
+                    assert_eq!(counter(plan, simd).count(unit, stop), Err(Halt::Stopped))
+                });
             }
         }
         thread::sleep(Duration::from_millis(50));

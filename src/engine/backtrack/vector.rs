@@ -15,9 +15,8 @@
 //! compressing straight to memory.
 
 use super::node::Node;
-use super::search::{PILE_LIMIT, Pile, Search, Sweeper, Tally};
-use crate::simd::lanes::{Kernel, Lanes, MAX_WIDTH};
-use crate::stop::Stopped;
+use super::search::{PILE_LIMIT, Pile, Sweeper};
+use crate::simd::lanes::{Lanes, MAX_WIDTH};
 
 /// A whole vector may be stored at the end of the fullest pile.
 const CAPACITY: usize = PILE_LIMIT + MAX_WIDTH;
@@ -34,7 +33,7 @@ struct Masks<T> {
 
 #[derive(Clone)]
 #[repr(align(64))]
-struct Stored(Masks<[u32; CAPACITY]>);
+pub(super) struct Stored(Masks<[u32; CAPACITY]>);
 
 impl Stored {
     #[inline(always)]
@@ -71,7 +70,7 @@ impl Stored {
 }
 
 #[derive(Clone, Copy)]
-struct Vectors<L>(L);
+pub(super) struct Vectors<L>(pub L);
 
 impl<L: Lanes> Sweeper for Vectors<L> {
     type Nodes = Stored;
@@ -149,13 +148,4 @@ fn one_row_down<L: Lanes>(lanes: L, nodes: Masks<L::Vector>, open: u32) -> Masks
     let rising = lanes.shift_down(nodes.rising);
     let unattacked = lanes.without(nodes.free, lanes.or(falling, rising));
     Masks { free: nodes.free, falling, rising, untried: lanes.and(unattacked, lanes.splat(open)) }
-}
-
-impl Kernel for Search<'_> {
-    type Output = Result<Tally, Stopped>;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) -> Self::Output {
-        self.walk(Vectors(lanes))
-    }
 }

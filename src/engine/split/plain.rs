@@ -1,9 +1,10 @@
 //! A term by its definition: a plain search of each colour, with no lists and no join.
 //!
-//! It is the second opinion that `verify` asks for, so it shares only the labels with the kernel.
+//! It is the second opinion that `verify` asks for, so it shares nothing with the kernel. Its
+//! sets and weights are the plan's.
 
-use super::level::{Level, Term};
-use crate::engine::Problem;
+use super::plan::split_1::{Level, Term};
+use crate::job::Problem;
 use crate::stop::{Stop, Stopped};
 
 pub(super) fn count(
@@ -12,9 +13,19 @@ pub(super) fn count(
     term: &Term,
     stop: &Stop,
 ) -> Result<u128, Stopped> {
+    // For each side and colour, the rank of each set of columns. A set without one is in no term.
+    let ranks = [0, 1].map(|side| {
+        let width = (problem.n() + 1 - side) / 2;
+        [0, (1 << width) - 1].map(|complement: usize| {
+            let mut ranks = vec![u16::MAX; 1 << width];
+            for (rank, &set) in level.columns[side].iter().enumerate() {
+                ranks[set as usize ^ complement] = rank as u16;
+            }
+            ranks
+        })
+    });
     let cell_of = |colour: usize, columns: [usize; 2]| {
-        let [x, y] =
-            [0, 1].map(|side| usize::from(level.labels[side].of_set[colour][columns[side]]));
+        let [x, y] = [0, 1].map(|side| usize::from(ranks[side][colour][columns[side]]));
         (term.xs.contains(&x) && y < term.ys).then_some((x, y))
     };
     let index = |(x, y): (usize, usize)| (x - term.xs.start) * term.ys + y;

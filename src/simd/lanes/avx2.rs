@@ -3,18 +3,8 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Lanes};
-use crate::simd::Simd;
-
-/// Proof that [`Simd::Avx2`] is available.
-#[derive(Clone, Copy)]
-pub(crate) struct Avx2(());
-
-impl Avx2 {
-    pub fn detect() -> Option<Avx2> {
-        Simd::Avx2.is_available().then_some(Avx2(()))
-    }
-}
+use super::Lanes;
+use crate::simd::tokens::Avx2;
 
 /// For each set of lanes that are left out, the numbers of the others. AVX2 cannot compress.
 static SOURCES: [[u32; 8]; 256] = {
@@ -40,15 +30,6 @@ impl Lanes for Avx2 {
     /// Zero in the lanes that are left out, and anything else in the others.
     type Mask = __m256i;
     type Packing = __m256i;
-
-    fn enter<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn compiled<K: Kernel>(lanes: Avx2, kernel: K) -> K::Output {
-            kernel.run(lanes)
-        }
-        // SAFETY: `self` proves each of these features.
-        unsafe { compiled(self, kernel) }
-    }
 
     #[inline(always)]
     fn splat(self, value: u32) -> __m256i {

@@ -3,33 +3,14 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Lanes};
-use crate::simd::Simd;
+use super::Lanes;
+use crate::simd::tokens::Avx512;
 
-/// Proof that [`Simd::Avx512`] is available.
-#[derive(Clone, Copy)]
-pub(crate) struct Avx512(());
-
-impl Avx512 {
-    pub fn detect() -> Option<Avx512> {
-        Simd::Avx512.is_available().then_some(Avx512(()))
-    }
-}
-
-impl Lanes for Avx512 {
+impl<const POPCOUNT: bool> Lanes for Avx512<POPCOUNT> {
     const WIDTH: usize = 16;
     type Vector = __m512i;
     type Mask = __mmask16;
     type Packing = __m512i;
-
-    fn enter<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx512f,avx2,bmi1,bmi2,popcnt")]
-        fn compiled<K: Kernel>(lanes: Avx512, kernel: K) -> K::Output {
-            kernel.run(lanes)
-        }
-        // SAFETY: `self` proves each of these features.
-        unsafe { compiled(self, kernel) }
-    }
 
     #[inline(always)]
     fn splat(self, value: u32) -> __m512i {

@@ -1,27 +1,20 @@
 //! Vectors of 32-bit lanes, for the backtrack engine: one search node in each lane.
-//!
-//! A back end's value can be made only where the CPU has its instructions. Holding one is the
-//! proof on which all of its unsafe blocks rest, so [`Lanes`] is safe to use.
 
+#[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
 mod avx512;
+mod single;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use avx2::Avx2;
-pub(crate) use avx512::Avx512;
+use super::tokens::Token;
 
 /// The most lanes that any back end has.
 pub(crate) const MAX_WIDTH: usize = 16;
 
-/// Work that is written once for every back end.
-pub(crate) trait Kernel {
-    type Output;
-
-    /// It must be `#[inline(always)]`, with all that it calls, to be compiled for `L`.
-    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
-}
-
 /// What the vector search needs from an instruction set. Operations work lane by lane.
-pub(crate) trait Lanes: Copy {
+pub(crate) trait Lanes: Token {
     /// Lanes in a vector.
     const WIDTH: usize;
 
@@ -32,9 +25,6 @@ pub(crate) trait Lanes: Copy {
 
     /// A mask, prepared for [`pack`](Lanes::pack).
     type Packing: Copy;
-
-    /// Runs `kernel` in a function that is compiled with this back end's instructions.
-    fn enter<K: Kernel>(self, kernel: K) -> K::Output;
 
     fn splat(self, value: u32) -> Self::Vector;
 

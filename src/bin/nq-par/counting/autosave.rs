@@ -4,6 +4,8 @@ use std::env;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use etcetera::BaseStrategy;
+
 use crate::args::parse_duration;
 use crate::exit::Failure;
 
@@ -27,10 +29,7 @@ pub fn path() -> PathBuf {
 }
 
 fn state_directory() -> PathBuf {
-    let named =
-        |variable| env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    named("XDG_STATE_HOME")
-        .or_else(|| named("LOCALAPPDATA").filter(|_| cfg!(windows)))
-        .or_else(|| env::home_dir().map(|home| home.join(".local").join("state")))
-        .unwrap_or_else(env::temp_dir)
+    // Windows has no state directory. What is called its cache here is %LOCALAPPDATA%.
+    etcetera::choose_base_strategy()
+        .map_or_else(|_| env::temp_dir(), |base| base.state_dir().unwrap_or(base.cache_dir()))
 }

@@ -1,10 +1,13 @@
 //! The flags that say what to count and by which means, shared by `count` and `estimate`.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use bytesize::ByteSize;
-use clap::{Args, ValueEnum};
-use nq_par::{Count, Engine, MAX_N, Simd};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use nq_par::{Count, Engine, Error, MAX_N, PlanName, Simd};
 
 use crate::args::parse_size;
 use crate::boards::ConstraintArgs;
@@ -18,21 +21,15 @@ pub struct Sizes {
     pub is_range: bool,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum EngineChoice {
-    Auto,
-    Split,
-    Backtrack,
-    Reference,
-}
+/// A flag's value, or `None` for `auto`.
+type OrAuto<T> = Option<T>;
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum SimdChoice {
-    Auto,
-    Avx512,
-    Avx2,
-    Neon,
-    Portable,
+fn or_auto<T>(all: &[T]) -> impl TypedValueParser<Value = OrAuto<T>>
+where
+    T: Display + FromStr + Clone + Send + Sync + 'static,
+{
+    let names = ["auto".into()].into_iter().chain(all.iter().map(T::to_string));
+    PossibleValuesParser::new(names).map(|name| name.parse().ok())
 }
 
 #[derive(Args, Debug)]
@@ -55,16 +52,21 @@ pub struct JobArgs {
     row_set: Option<u32>,
 
     /// The method of counting; auto is the checkpoint's own, or else the faster for the problem
-    #[arg(long, value_enum, default_value_t = EngineChoice::Auto)]
-    engine: EngineChoice,
+    #[arg(long, value_parser = or_auto(Engine::ALL), default_value = "auto")]
+    engine: OrAuto<Engine>,
+
+    /// How to cut the count into units, as checkpoints name it, such as split-1 or backtrack-1/3
+    /// [default: the checkpoint's own, or else the best for the problem]
+    #[arg(long, value_name = "NAME")]
+    plan: Option<PlanName>,
 
     /// Use the backtrack engine, with tasks that fix this many rows, 1 to 8
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     prefix_rows: Option<usize>,
 
     /// The vector instructions; auto is the best that this CPU has
-    #[arg(long, value_enum, default_value_t = SimdChoice::Auto)]
-    simd: SimdChoice,
+    #[arg(long, value_parser = or_auto(Simd::ALL), default_value = "auto")]
+    simd: OrAuto<Simd>,
 
     /// The memory budget, such as 16G [default: 80% of what this process may use]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
@@ -79,6 +81,12 @@ pub struct Jobs {
 
 impl JobArgs {
     pub fn jobs(&self) -> Result<Jobs, Failure> {
+        // The library would count in plain words, but a flag that cannot apply is refused.
+        let engine = self.engine.or(self.plan.map(PlanName::engine));
+        if engine == Some(Engine::Reference) && self.simd.is_some_and(|s| s != Simd::Portable) {
+            let clash = "the reference engine uses no vector instructions, and some were asked for";
+            return Err(Error::Incompatible(clash).into());
+        }
         let sizes = self.n.as_ref().or(self.size.as_ref());
         let counts = match sizes {
             Some(sizes) => sizes.range.clone().map(|n| self.job(Some(n))).collect(),
@@ -99,22 +107,10 @@ impl JobArgs {
     }
 
     fn configure(&self, count: Count) -> Count {
-        let engine = match self.engine {
-            EngineChoice::Auto => None,
-            EngineChoice::Split => Some(Engine::Split),
-            EngineChoice::Backtrack => Some(Engine::Backtrack),
-            EngineChoice::Reference => Some(Engine::Reference),
-        };
-        let simd = match self.simd {
-            SimdChoice::Auto => None,
-            SimdChoice::Avx512 => Some(Simd::Avx512),
-            SimdChoice::Avx2 => Some(Simd::Avx2),
-            SimdChoice::Neon => Some(Simd::Neon),
-            SimdChoice::Portable => Some(Simd::Portable),
-        };
         count
-            .set_if(engine, Count::engine)
-            .set_if(simd, Count::simd)
+            .set_if(self.engine, Count::engine)
+            .set_if(self.plan, Count::plan)
+            .set_if(self.simd, Count::simd)
             .set_if(self.row_set, Count::row_set)
             .set_if(self.prefix_rows, Count::prefix_rows)
             .set_if(self.memory, Count::memory)

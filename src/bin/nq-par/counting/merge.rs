@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Args, ValueHint};
-use nq_par::{Merge, Merged};
+use nq_par::{CheckpointFault, Error, Merge, Merged};
 
 use super::job::SetIf;
 use super::progress::Reporter;
@@ -49,7 +49,8 @@ impl MergeArgs {
         let mut reporter = Reporter::new(&self.progress, "merge")?;
         let merged = merge
             .set_if(self.output.as_ref(), Merge::output)
-            .run_with(|event| reporter.show(event))?;
+            .run_with(|event| reporter.show(event))
+            .map_err(explain)?;
 
         let tally = &merged.tally;
         let is_wrong = report::raise_mismatches(tally);
@@ -73,6 +74,21 @@ impl MergeArgs {
 fn missing_shards(merged: &Merged) -> Option<(Vec<u32>, u32)> {
     let shards = &merged.missing_shards;
     Some((shards.iter().map(|shard| shard.index()).collect(), shards.first()?.of()))
+}
+
+/// Names the flag, where two files differ in nothing but their plans.
+fn explain(error: Error) -> Failure {
+    if let Error::Checkpoint { path, fault: CheckpointFault::OtherJob { found, wanted } } = &error
+        && let Some((job, found)) = found.rsplit_once(" by ")
+        && let Some((wanted_job, wanted)) = wanted.rsplit_once(" by ")
+        && job == wanted_job
+    {
+        return Failure::new(format_args!(
+            "{path:?} belongs to another job: it follows the plan {found}, not {wanted}\n\
+             units of two plans do not add up; count that part again with --plan {wanted}"
+        ));
+    }
+    error.into()
 }
 
 fn text(merged: &Merged) -> String {

@@ -74,20 +74,23 @@ impl Table {
             Format::Json => streams::print(Value::Object(fields)),
             Format::Csv => {
                 if !std::mem::replace(&mut self.has_header, true) {
-                    streams::print(fields.keys().cloned().collect::<Vec<_>>().join(","))?;
+                    print_csv(fields.keys())?;
                 }
-                streams::print(fields.values().map(csv_cell).collect::<Vec<_>>().join(","))
+                print_csv(fields.values().map(csv_cell))
             }
         }
     }
 }
 
+fn print_csv(cells: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<(), Failure> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(cells)?;
+    streams::print(String::from_utf8(writer.into_inner()?)?.trim_end_matches('\n'))
+}
+
 fn csv_cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        Value::String(text) if text.contains([',', '"', '\n', '\r']) => {
-            format!("\"{}\"", text.replace('"', "\"\""))
-        }
         Value::String(text) => text.clone(),
         Value::Array(numbers) => numbers.iter().map(csv_cell).collect::<Vec<_>>().join(" "),
         other => other.to_string(),

@@ -3,22 +3,22 @@
 //! ```text
 //! for each strip of 32 query labels:
 //!     for each label X:  counts[X] = sum over its queries of popcount(hits), byte by byte
-//!     transpose counts, so that a line holds one byte lane for all 32 labels
-//!     for each byte lane:  cells[strip, the lane's label Y] += that line
+//!     transpose counts, so that a slab holds one byte for all 32 labels
+//!     for each byte:  cells[strip, the byte's label Y] += that slab
 //! ```
 //!
 //! Bytes saturate. A strip in which one does is counted again hit by hit.
 
 use bytemuck::cast;
 
+use super::cells::{CARRY, Cells, STRIP};
+use super::list::{LABEL_SHIFT, Placement, label};
+use super::patterns::Block;
 use super::sparse;
 use super::table::Table;
-use crate::engine::split::cells::{CARRY, Cells, STRIP};
-use crate::engine::split::list::{LABEL_SHIFT, Placement, label};
-use crate::engine::split::patterns::Block;
-use crate::simd::lines::{Backend, Line};
+use crate::simd::slabs::{Slab, Slabs};
 
-type Counts = [Line; STRIP];
+type Counts = [Slab; STRIP];
 
 // One fold adds at most 64 bytes to a cell.
 const _: () = assert!(64 * 255 < CARRY);
@@ -26,7 +26,7 @@ const _: () = assert!(64 * 255 < CARRY);
 #[derive(Default)]
 pub(super) struct Buffers([Counts; 2]);
 
-pub(super) fn tally<B: Backend, const PAIRS: usize, const WIDTH: usize>(
+pub(super) fn count_hits<B: Slabs, const PAIRS: usize, const WIDTH: usize>(
     table: Table<B, PAIRS, WIDTH>,
     blocks: &[Block; WIDTH],
     mut queries: &[Placement],
@@ -38,7 +38,7 @@ pub(super) fn tally<B: Backend, const PAIRS: usize, const WIDTH: usize>(
         let strip = label(first) / STRIP;
         let (used, saturated) = count_strip(table, queries, strip, counts);
         if saturated {
-            sparse::tally(table, blocks, &queries[..used], cells, fallback);
+            sparse::count_hits(table, blocks, &queries[..used], cells, fallback);
         } else {
             for (block, counts) in blocks.iter().zip(counts.iter_mut()) {
                 if fold(table.backend, counts, block, cells.strip_mut(strip)) {
@@ -51,7 +51,7 @@ pub(super) fn tally<B: Backend, const PAIRS: usize, const WIDTH: usize>(
 }
 
 /// Returns how many of the queries belong to the strip, and whether a byte saturated.
-fn count_strip<B: Backend, const PAIRS: usize, const WIDTH: usize>(
+fn count_strip<B: Slabs, const PAIRS: usize, const WIDTH: usize>(
     table: Table<B, PAIRS, WIDTH>,
     queries: &[Placement],
     strip: usize,
@@ -90,10 +90,10 @@ fn count_strip<B: Backend, const PAIRS: usize, const WIDTH: usize>(
     )
 }
 
-/// Takes the queries of a label four at a time through carry-save adders, which leave one line to
+/// Takes the queries of a label four at a time through carry-save adders, which leave one slab to
 /// count in place of four.
 #[inline(always)]
-fn count_by_fours<B: Backend, const PAIRS: usize, const WIDTH: usize>(
+fn count_by_fours<B: Slabs, const PAIRS: usize, const WIDTH: usize>(
     table: Table<B, PAIRS, WIDTH>,
     rest: &mut &[Placement],
     next_label: Placement,
@@ -127,12 +127,12 @@ fn count_by_fours<B: Backend, const PAIRS: usize, const WIDTH: usize>(
     sums
 }
 
-/// Adds each byte lane to the cells of its label. Returns whether a cell needs a carry.
-fn fold<B: Backend>(
+/// Adds each byte to the cells of its label. Returns whether a cell needs a carry.
+fn fold<B: Slabs>(
     b: B,
     counts: &mut Counts,
     block: &Block,
-    (cells, step): (&mut [Line], usize),
+    (cells, step): (&mut [Slab], usize),
 ) -> bool {
     b.enable(
         #[inline(always)]
@@ -145,11 +145,11 @@ fn fold<B: Backend>(
                 for quarter in 0..4 {
                     let from = |eight: usize| counts[8 * eight + half].quarter(quarter);
                     let both = b.load_quarters([from(0), from(1), from(2), from(3)]);
-                    for (high, lane) in b.split_halves(both).into_iter().enumerate() {
+                    for (high, counts) in b.split_halves(both).into_iter().enumerate() {
                         let byte = 16 * quarter + 2 * half + high;
-                        let line = &mut cells[usize::from(block.labels[8 * byte]) * step];
-                        let sum = b.add_halves(b.load(line), lane);
-                        *line = b.store(sum);
+                        let slab = &mut cells[usize::from(block.labels[8 * byte]) * step];
+                        let sum = b.add_halves(b.load(slab), counts);
+                        *slab = b.store(sum);
                         seen = b.or(seen, sum);
                     }
                 }

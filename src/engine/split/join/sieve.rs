@@ -2,10 +2,10 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use crate::engine::split::diagonals::Diagonals;
-use crate::engine::split::list::{MAX_QUEENS, Placement};
-use crate::engine::split::patterns::Group;
-use crate::simd::lines::{Backend, Line};
+use super::diagonals::Diagonals;
+use super::list::{MAX_QUEENS, Placement};
+use super::patterns::Group;
+use crate::simd::slabs::{Slab, Slabs};
 
 const WORDS: usize = 8;
 
@@ -15,19 +15,19 @@ pub(super) struct Sieve([Layer; MAX_QUEENS + 1]);
 
 #[derive(Default)]
 struct Layer {
-    queries: Vec<Line>,
-    /// Filled only if the group is divided further. The last line ends in words of all ones.
-    diagonals: Vec<Line>,
+    queries: Vec<Slab>,
+    /// Filled only if the group is divided further. The last slab ends in words of all ones.
+    diagonals: Vec<Slab>,
     len: usize,
 }
 
 impl Layer {
     fn make_room(&mut self, len: usize) {
-        let lines = len / WORDS + 2;
+        let slabs = len / WORDS + 2;
         for buffer in [&mut self.queries, &mut self.diagonals] {
-            if buffer.len() < lines {
-                buffer.reserve_exact(lines - buffer.len());
-                buffer.resize(lines, Line::default());
+            if buffer.len() < slabs {
+                buffer.reserve_exact(slabs - buffer.len());
+                buffer.resize(slabs, Slab::default());
             }
         }
     }
@@ -54,7 +54,7 @@ impl Sieve {
     }
 
     /// Sieves the queries of the group's parent, and returns how many are left.
-    pub fn enter<B: Backend>(&mut self, backend: B, group: &Group) -> usize {
+    pub fn enter<B: Slabs>(&mut self, backend: B, group: &Group) -> usize {
         if let [.., parent, layer] = &mut self.0[..=group.depth] {
             layer.make_room(parent.len);
             let len = if group.blocks.is_empty() {
@@ -72,7 +72,7 @@ impl Sieve {
     }
 }
 
-fn sieve<B: Backend, const WITH_DIAGONALS: bool>(
+fn sieve<B: Slabs, const WITH_DIAGONALS: bool>(
     backend: B,
     from: &Layer,
     taken: u64,
@@ -81,19 +81,19 @@ fn sieve<B: Backend, const WITH_DIAGONALS: bool>(
     backend.enable(
         #[inline(always)]
         move || {
-            let lines = from.len.div_ceil(WORDS);
+            let slabs = from.len.div_ceil(WORDS);
             let queries: &mut [u64] = cast_slice_mut(&mut to.queries);
             let diagonals: &mut [u64] = &mut cast_slice_mut(&mut to.diagonals)[..queries.len()];
             let last_start = queries.len().checked_sub(WORDS).expect("room was made");
             let mut len = 0;
-            for (query, used) in from.queries[..lines].iter().zip(&from.diagonals[..lines]) {
+            for (query, used) in from.queries[..slabs].iter().zip(&from.diagonals[..slabs]) {
                 assert!(len <= last_start);
                 // Copies, so that the compiler tests them once for both calls.
                 let (query, used) = (&{ *query }, &{ *used });
                 if WITH_DIAGONALS {
-                    backend.keep_words(used, used, taken, line_at(diagonals, len));
+                    backend.keep_words(used, used, taken, slab_at(diagonals, len));
                 }
-                len += backend.keep_words(query, used, taken, line_at(queries, len));
+                len += backend.keep_words(query, used, taken, slab_at(queries, len));
             }
             len
         },
@@ -101,6 +101,6 @@ fn sieve<B: Backend, const WITH_DIAGONALS: bool>(
 }
 
 #[inline(always)]
-fn line_at(words: &mut [u64], start: usize) -> &mut [u64; WORDS] {
+fn slab_at(words: &mut [u64], start: usize) -> &mut [u64; WORDS] {
     words[start..].first_chunk_mut().expect("room was made")
 }

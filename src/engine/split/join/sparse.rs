@@ -3,14 +3,15 @@
 //! ```text
 //! for each batch of queries:
 //!     keep those that have a hit, without a branch, since hits come at random
-//!     for each one kept, and each of its hits:  cells[its label, the lane's label] += 1
+//!     for each one kept, and each of its hits:  cells[its label, the slot's label] += 1
 //! ```
 
+use super::cells::Cells;
+use super::list::{Placement, label};
+use super::patterns::Block;
 use super::table::Table;
-use crate::engine::split::cells::Cells;
-use crate::engine::split::list::{Placement, label, members};
-use crate::engine::split::patterns::Block;
-use crate::simd::lines::{Backend, Line};
+use crate::bits::members;
+use crate::simd::slabs::{Slab, Slabs};
 
 const BATCH: usize = 256;
 
@@ -22,7 +23,7 @@ impl Default for Kept {
     }
 }
 
-pub(super) fn tally<B: Backend, const PAIRS: usize, const WIDTH: usize>(
+pub(super) fn count_hits<B: Slabs, const PAIRS: usize, const WIDTH: usize>(
     table: Table<B, PAIRS, WIDTH>,
     blocks: &[Block; WIDTH],
     queries: &[Placement],
@@ -37,7 +38,7 @@ pub(super) fn tally<B: Backend, const PAIRS: usize, const WIDTH: usize>(
     }
 }
 
-fn keep_with_hits<B: Backend, const PAIRS: usize, const WIDTH: usize>(
+fn keep_with_hits<B: Slabs, const PAIRS: usize, const WIDTH: usize>(
     table: Table<B, PAIRS, WIDTH>,
     batch: &[Placement],
     kept: &mut [Placement; BATCH],
@@ -57,7 +58,7 @@ fn keep_with_hits<B: Backend, const PAIRS: usize, const WIDTH: usize>(
     )
 }
 
-fn count<B: Backend, const PAIRS: usize, const WIDTH: usize>(
+fn count<B: Slabs, const PAIRS: usize, const WIDTH: usize>(
     table: Table<B, PAIRS, WIDTH>,
     blocks: &[Block; WIDTH],
     queries: &[Placement],
@@ -69,18 +70,18 @@ fn count<B: Backend, const PAIRS: usize, const WIDTH: usize>(
         move || {
             for &query in queries {
                 let hits = table.hits(query);
-                let (mut lines, mut words) = ([Line::default(); WIDTH], 0);
+                let (mut slabs, mut words) = ([Slab::default(); WIDTH], 0);
                 for w in 0..WIDTH {
-                    lines[w] = b.store(hits[w]);
+                    slabs[w] = b.store(hits[w]);
                     words |= u32::from(b.nonzero_words(hits[w])) << (8 * w);
                 }
                 for word in members(words) {
                     let (w, word) = (word / 8 % WIDTH, word % 8);
-                    let mut lanes = lines[w].0[word];
-                    while lanes != 0 {
-                        let y = blocks[w].labels[64 * word + lanes.trailing_zeros() as usize];
+                    let mut slots = slabs[w].0[word];
+                    while slots != 0 {
+                        let y = blocks[w].labels[64 * word + slots.trailing_zeros() as usize];
                         cells.increment(y.into(), label(query));
-                        lanes &= lanes - 1;
+                        slots &= slots - 1;
                     }
                 }
             }

@@ -2,20 +2,21 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use crate::engine::split::diagonals::Diagonals;
-use crate::engine::split::list::{MAX_QUEENS, Placement, Shape, members};
-use crate::engine::split::patterns::Block;
-use crate::simd::lines::{Backend, Line};
+use super::diagonals::Diagonals;
+use super::list::{MAX_QUEENS, Placement, Shape};
+use super::patterns::Block;
+use crate::bits::members;
+use crate::simd::slabs::{Slab, Slabs};
 
 /// Entries for each pair of rows, indexed by a byte of the query. The few spare ones stagger the
 /// pairs, so that the gaps of a narrow board do not leave the same cache sets idle in each.
 const ENTRIES: usize = 256 + 4;
 
-pub(super) struct Storage(Vec<Line>);
+pub(super) struct Storage(Vec<Slab>);
 
 impl Default for Storage {
     fn default() -> Storage {
-        Storage(vec![Line::default(); MAX_QUEENS / 2 * ENTRIES * 2])
+        Storage(vec![Slab::default(); MAX_QUEENS / 2 * ENTRIES * 2])
     }
 }
 
@@ -26,7 +27,7 @@ pub(super) struct Squares<'a> {
 }
 
 impl<'a> Squares<'a> {
-    pub fn new<B: Backend>(b: B, shape: &Shape, diagonals: &'a Diagonals, taken: u64) -> Self {
+    pub fn new<B: Slabs>(b: B, shape: &Shape, diagonals: &'a Diagonals, taken: u64) -> Self {
         // A queen that the queries do not have reads as column 0, and attacks nothing.
         let mut columns = [1; MAX_QUEENS];
         b.enable(
@@ -46,7 +47,7 @@ impl<'a> Squares<'a> {
 
     /// The patterns that do not attack a square.
     #[inline(always)]
-    fn spared<B: Backend, const WIDTH: usize>(
+    fn spared<B: Slabs, const WIDTH: usize>(
         &self,
         b: B,
         blocks: &[Block; WIDTH],
@@ -54,29 +55,29 @@ impl<'a> Squares<'a> {
         column: usize,
     ) -> [B::V; WIDTH] {
         let [falling, rising] = self.diagonals.numbers(queen, column);
-        let mut lines = [b.splat(0); WIDTH];
-        for (line, block) in lines.iter_mut().zip(blocks) {
-            *line = b.and(b.load(&block.free[falling]), b.load(&block.free[rising]));
+        let mut slabs = [b.splat(0); WIDTH];
+        for (slab, block) in slabs.iter_mut().zip(blocks) {
+            *slab = b.and(b.load(&block.free[falling]), b.load(&block.free[rising]));
         }
-        lines
+        slabs
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Table<'a, B, const PAIRS: usize, const WIDTH: usize> {
     pub backend: B,
-    entries: &'a [[[Line; WIDTH]; ENTRIES]; PAIRS],
+    entries: &'a [[[Slab; WIDTH]; ENTRIES]; PAIRS],
 }
 
-impl<'a, B: Backend, const PAIRS: usize, const WIDTH: usize> Table<'a, B, PAIRS, WIDTH> {
+impl<'a, B: Slabs, const PAIRS: usize, const WIDTH: usize> Table<'a, B, PAIRS, WIDTH> {
     pub fn fill(
         backend: B,
         storage: &'a mut Storage,
         squares: &Squares,
         blocks: &[Block; WIDTH],
     ) -> Self {
-        let entries = cast_slice_mut::<_, Line>(&mut storage.0).as_chunks_mut::<WIDTH>().0;
-        let entries: &mut [[[Line; WIDTH]; ENTRIES]; PAIRS] =
+        let entries = cast_slice_mut::<_, Slab>(&mut storage.0).as_chunks_mut::<WIDTH>().0;
+        let entries: &mut [[[Slab; WIDTH]; ENTRIES]; PAIRS] =
             entries.as_chunks_mut().0.first_chunk_mut().expect("storage fits the largest table");
         backend.enable(
             #[inline(always)]
@@ -84,30 +85,30 @@ impl<'a, B: Backend, const PAIRS: usize, const WIDTH: usize> Table<'a, B, PAIRS,
                 for (pair, entries) in entries.iter_mut().enumerate() {
                     let [firsts, seconds] =
                         [0, 1].map(|i| u32::from(squares.columns[2 * pair + i]));
-                    // The second queen's column 0 is written last, so it can hold the first's lines.
+                    // The second queen's column 0 is written last, so it can hold the first's slabs.
                     let (alone, entries) = entries.split_at_mut(16);
                     for first in members(firsts) {
-                        let lines = squares.spared(backend, blocks, 2 * pair, first % 16);
+                        let slabs = squares.spared(backend, blocks, 2 * pair, first % 16);
                         for w in 0..WIDTH {
-                            alone[first % 16][w] = backend.store(lines[w]);
+                            alone[first % 16][w] = backend.store(slabs[w]);
                         }
                     }
                     for second in members(seconds & !1) {
-                        let lines = squares.spared(backend, blocks, 2 * pair + 1, second % 16);
+                        let slabs = squares.spared(backend, blocks, 2 * pair + 1, second % 16);
                         let entries = &mut entries[16 * (second - 1)..][..16];
                         for first in members(firsts) {
                             for w in 0..WIDTH {
                                 let both =
-                                    backend.and(backend.load(&alone[first % 16][w]), lines[w]);
+                                    backend.and(backend.load(&alone[first % 16][w]), slabs[w]);
                                 entries[first % 16][w] = backend.store(both);
                             }
                         }
                     }
-                    let lines = squares.spared(backend, blocks, 2 * pair + 1, 0);
+                    let slabs = squares.spared(backend, blocks, 2 * pair + 1, 0);
                     for first in members(firsts) {
                         for w in 0..WIDTH {
-                            let line = &mut alone[first % 16][w];
-                            *line = backend.store(backend.and(backend.load(line), lines[w]));
+                            let slab = &mut alone[first % 16][w];
+                            *slab = backend.store(backend.and(backend.load(slab), slabs[w]));
                         }
                     }
                 }
@@ -125,8 +126,8 @@ impl<'a, B: Backend, const PAIRS: usize, const WIDTH: usize> Table<'a, B, PAIRS,
             let words: &[u64] = cast_slice(self.entries[pair].as_flattened());
             let entry = backend.byte_times::<WIDTH>(query, pair);
             for w in 0..WIDTH {
-                let line = words[entry + 8 * w..].first_chunk().expect("there are spare entries");
-                hits[w] = backend.and(hits[w], backend.load_words(line));
+                let slab = words[entry + 8 * w..].first_chunk().expect("there are spare entries");
+                hits[w] = backend.and(hits[w], backend.load_words(slab));
             }
         }
         hits

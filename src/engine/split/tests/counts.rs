@@ -5,15 +5,18 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::engine::split::level::{Level, Sizes, halves, subsets};
-use crate::engine::{low_bits, reference};
+use crate::bits::low_bits;
+use crate::engine::split::plan::sets::{halves, subsets};
+use crate::engine::split::plan::sizes::Sizes;
+use crate::engine::split::plan::split_1::Level;
+use crate::engine::{Halt, reference};
 use crate::simd::Simd;
 
 fn assert_matches_reference(problem: &Problem) {
     assert_every_backend_counts(problem, reference::count(problem));
 }
 
-fn recount(plan: &SplitPlan, unit: usize) -> u128 {
+fn recount(plan: &Split1Plan, unit: usize) -> u128 {
     (0..plan.recount_parts(unit)).map(|part| plan.recount(unit, part, &Stop::new()).unwrap()).sum()
 }
 
@@ -59,22 +62,29 @@ fn the_quick_row_sets_match_their_table() {
 fn every_unit_matches_its_plain_search() {
     let closed_diagonal = Problem::with_open((0..12).map(|row| !(1 << row)).collect());
     for problem in (0..=13).map(Problem::whole).chain([closed_diagonal]) {
-        let plan = SplitPlan::new(&problem);
+        let plan = Split1Plan::new(&problem);
         let plain: Vec<u128> = (0..plan.units()).map(|unit| recount(&plan, unit)).collect();
         assert_eq!(unit_counts(&plan, AnyBackend::new(Simd::best())), plain, "{problem:x?}");
     }
+}
+
+#[test]
+fn the_plain_search_heeds_a_stop() {
+    let stopped = Stop::new();
+    stopped.request();
+    assert_eq!(Split1Plan::new(&Problem::whole(14)).recount(50, 0, &stopped), Err(Halt::Stopped));
 }
 
 /// Only boards this large divide their patterns into groups, and their queries into chunks.
 #[test]
 fn units_of_large_boards_match_their_plain_search_in_the_same_steps() {
     for (n, units) in [(19, &[150, 700, 2500][..]), (20, &[30, 500, 1800]), (22, &[900])] {
-        let plan = SplitPlan::new(&Problem::whole(n));
+        let plan = Split1Plan::new(&Problem::whole(n));
         for &unit in units {
             let (plain, mut steps) = (recount(&plan, unit), None);
             assert!(plain > 0, "unit {unit} of n = {n} shows nothing");
             for backend in AnyBackend::testable() {
-                let counter = SplitCounter::new(&plan, backend, u64::MAX);
+                let counter = plan.join.counter(backend, 1, u64::MAX);
                 assert_eq!(counter.count(unit, &Stop::new()).unwrap(), plain, "{backend:?} {n}");
                 assert_eq!(*steps.get_or_insert(counter.work().steps), counter.work().steps);
             }
@@ -87,15 +97,15 @@ fn units_of_large_boards_match_their_plain_search_in_the_same_steps() {
 #[test]
 fn weights_cover_every_cell_of_a_large_board_once() {
     for n in [23, 24, 25, 26, 28] {
-        let plan = SplitPlan::new(&Problem::whole(n));
-        let levels = plan.units.levels();
+        let plan = Split1Plan::new(&Problem::whole(n));
+        let levels = plan.join.units.levels();
         let weights_below = |level: &Level| -> Vec<u64> {
             let sum_below = |x| level.x_weights[..x].iter().map(|&weight| u64::from(weight)).sum();
             (0..=level.x_weights.len()).map(sum_below).collect()
         };
         let below: Vec<_> = levels.iter().map(weights_below).collect();
         let mut covered = 0;
-        for (level, terms) in (0..plan.units()).map(|unit| plan.units.terms(unit)) {
+        for (level, terms) in (0..plan.units()).map(|unit| plan.join.units.terms(unit)) {
             let cells = |[xs, ys]: [usize; 2]| below[level][xs] * ys as u64;
             for term in terms {
                 let cells = cells([term.xs.end, term.ys]) + cells(term.doubled_below);

@@ -12,7 +12,7 @@ fn fingerprint(values: impl IntoIterator<Item = u128>) -> u64 {
 }
 
 fn counts(problem: &Problem) -> Vec<u128> {
-    unit_counts(&SplitPlan::new(problem), AnyBackend::new(Simd::best()))
+    unit_counts(&Split1Plan::new(problem), AnyBackend::new(Simd::best()))
 }
 
 fn without_diagonal(n: usize) -> Problem {
@@ -21,7 +21,7 @@ fn without_diagonal(n: usize) -> Problem {
 
 #[test]
 fn the_examples_of_the_manual_hold() {
-    assert_eq!(SplitPlan::new(&Problem::whole(8)).name(), "split-1");
+    assert_eq!(Split1Plan::new(&Problem::whole(8)).name().to_string(), "split-1");
     assert_eq!(counts(&Problem::whole(8)), [0, 0, 68, 24, 0, 0]);
     assert_eq!(counts(&Problem::whole(7)), [0, 4, 4, 8, 16, 8]);
 }
@@ -56,7 +56,7 @@ fn units_keep_their_order_and_costs() {
         (Problem::whole(28).within_row_set(0x9d1_7b28), 64, 0xefdc_9a58_3d05_1940),
         (without_diagonal(12), 70, 0x4ee9_3459_de27_4a64),
     ] {
-        let plan = SplitPlan::new(&problem);
+        let plan = Split1Plan::new(&problem);
         let costs = (0..plan.units()).map(|unit| plan.cost(unit).into());
         assert_eq!((plan.units(), fingerprint(costs)), (units, golden), "{problem:x?}");
     }

@@ -1,0 +1,60 @@
+//! Pairs the frozen plan `split-1` with the join, which counts its units, and with the plain
+//! search, which checks them.
+
+use super::plan::split_1::Units;
+use super::{join, plain};
+use crate::engine::{Counter, Halt, Plan};
+use crate::job::{Named, PlanName, Problem};
+use crate::simd::{AnyBackend, Simd};
+use crate::stop::Stop;
+
+pub(crate) struct Split1Plan {
+    problem: Problem,
+    pub(super) join: join::Prepared,
+}
+
+impl Split1Plan {
+    pub fn new(problem: &Problem) -> Split1Plan {
+        let join = join::Prepared::new(problem, Units::new(problem));
+        Split1Plan { problem: problem.clone(), join }
+    }
+}
+
+impl Plan for Split1Plan {
+    fn name(&self) -> PlanName {
+        PlanName(Named::Split1)
+    }
+
+    fn units(&self) -> usize {
+        self.join.units.len()
+    }
+
+    fn cost(&self, unit: usize) -> u64 {
+        self.join.units.cost(unit)
+    }
+
+    fn memory(&self, threads: usize) -> u64 {
+        self.join.memory(threads)
+    }
+
+    fn ample_memory(&self, threads: usize) -> u64 {
+        self.join.ample_memory(threads)
+    }
+
+    fn probe_memory(&self, threads: usize) -> u64 {
+        self.join.probe_memory(threads)
+    }
+
+    fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_> {
+        self.join.counter(AnyBackend::new(simd), threads, memory)
+    }
+
+    fn recount_parts(&self, unit: usize) -> usize {
+        self.join.units.terms(unit).1.len()
+    }
+
+    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Halt> {
+        let (level, terms) = self.join.units.terms(unit);
+        Ok(plain::count(&self.problem, &self.join.units.levels()[level], &terms[part], stop)?)
+    }
+}

@@ -1,0 +1,83 @@
+//! What is asked: the problem, a shard of it, and the names of engines and plans.
+
+mod names;
+mod problem;
+mod shard;
+
+use std::fmt;
+
+pub(crate) use names::Named;
+pub use names::{Engine, PlanName};
+pub(crate) use problem::Problem;
+pub use shard::Shard;
+
+use crate::bits::low_bits;
+use crate::error::Error;
+use crate::known::{self, Published};
+
+/// What the user asked to count. An engine sees only the closed squares that this comes down to;
+/// a checkpoint keeps the row set apart, so that a person can recognise it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Job {
+    /// The squares that given queens and blocked squares leave open.
+    pub board: Problem,
+    pub row_set: Option<u32>,
+}
+
+impl Job {
+    pub fn new(board: Problem, row_set: Option<u32>) -> Result<Job, Error> {
+        match row_set {
+            Some(row_set) if row_set & !low_bits(board.n()) != 0 => {
+                Err(Error::RowSetOffBoard { row_set, n: board.n() })
+            }
+            _ => Ok(Job { board, row_set }),
+        }
+    }
+
+    pub fn n(&self) -> usize {
+        self.board.n()
+    }
+
+    pub fn problem(&self) -> Problem {
+        self.row_set.into_iter().fold(self.board.clone(), Problem::within_row_set)
+    }
+
+    /// Whether no queen is given, no square is blocked, and there is no row set.
+    fn is_unconstrained(&self) -> bool {
+        !self.board.has_closed_squares() && self.row_set.is_none()
+    }
+
+    /// The published value of its answer, where there is one.
+    pub fn published(&self) -> Option<Published> {
+        known::solutions(self.n()).filter(|_| self.is_unconstrained())
+    }
+
+    /// Refuses a job whose solutions cannot be counted up to rotation and reflection.
+    pub fn allow_unique(&self) -> Result<(), Error> {
+        if self.is_unconstrained() {
+            return Ok(());
+        }
+        Err(Error::Incompatible(
+            "a unique count needs the board's symmetry, which constraints and row sets break",
+        ))
+    }
+
+    /// Each row's open columns, top row first.
+    pub fn open_in_hex(&self) -> String {
+        let rows: Vec<_> = self.board.open().iter().map(|row| format!("{row:x}")).collect();
+        rows.join(" ")
+    }
+}
+
+impl fmt::Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "n = {}", self.n())?;
+        if let Some(row_set) = self.row_set {
+            write!(f, " in row set {row_set:#x}")?;
+        }
+        if self.board.has_closed_squares() {
+            write!(f, " with constraints (open {})", self.open_in_hex())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,16 @@
+//! The limits that input is held to. They lie below the errors, whose messages quote them.
+
+/// The largest board that can be counted.
+pub const MAX_N: usize = 32;
+
+/// The most threads that a job may use.
+pub const MAX_THREADS: usize = 4096;
+
+/// The most shards into which a job may be divided.
+pub(crate) const MAX_SHARDS: u32 = 100_000;
+
+/// The most rows that a prefix task of the backtrack engine may fix.
+pub(crate) const MAX_PREFIX_ROWS: usize = 8;
+
+/// The largest checkpoint: more than twice the finished file of the largest plan.
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
