@@ -8,10 +8,14 @@ mod choice;
 mod recount;
 mod reference;
 mod split;
+mod stopwatch;
+mod watch;
 
 use std::time::Duration;
 
 pub(crate) use choice::Wanted;
+pub(crate) use stopwatch::Stopwatch;
+pub(crate) use watch::{Gauge, Watch};
 
 use crate::job::PlanName;
 use crate::simd::Simd;
@@ -62,8 +66,9 @@ pub(crate) trait Counter: Sync {
     /// The instructions that it really uses.
     fn simd(&self) -> Simd;
 
-    /// A unit's count, with its symmetry weights.
-    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Halt>;
+    /// A unit's count, with its symmetry weights. A long unit tells `watch` how far it is, every
+    /// few seconds or more often.
+    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt>;
 
     /// Does a small piece of the job and scales it up to the whole.
     ///
@@ -101,7 +106,7 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Halt> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Probe {
     pub count: f64,
-    /// On one thread, lists included.
+    /// On one thread, lists included, by a [`Stopwatch`].
     pub seconds: f64,
     /// The part of `seconds` that goes into lists.
     pub list_seconds: f64,

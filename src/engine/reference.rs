@@ -4,13 +4,12 @@
 //! diagonals in each direction. A unit fixes the queens of the first two rows.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Counter, Halt, Plan, Probe, Work, recount};
+use super::{Counter, Halt, Plan, Probe, Stopwatch, Watch, Work, recount};
 use crate::job::{Named, PlanName, Problem};
 use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
@@ -73,6 +72,26 @@ impl<'a> Search<'a> {
             }
         }
         Ok(solutions)
+    }
+
+    /// The same count, which reports on each choice in the rows that have a large tree below.
+    fn count_watched(&mut self, row: usize, watch: &Watch) -> Result<u128, Stopped> {
+        if self.problem.n() - row <= PROBED_ROWS {
+            return self.count_from(row, watch.stop);
+        }
+        let choices = self.free_columns(row);
+        let mut solutions = 0;
+        for (index, &column) in choices.iter().enumerate() {
+            self.queens_placed += 1;
+            self.set_free(row, column, false);
+            solutions += self.count_watched(row + 1, &watch.part(index, choices.len()))?;
+            self.set_free(row, column, true);
+        }
+        Ok(solutions)
+    }
+
+    fn free_columns(&self, row: usize) -> Vec<usize> {
+        (0..self.problem.n()).filter(|&column| self.is_free(row, column)).collect()
     }
 }
 
@@ -140,10 +159,10 @@ impl Counter for ReferenceCounter<'_> {
         Simd::Portable
     }
 
-    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Halt> {
+    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
         let problem = self.plan.unit_problem(unit);
         let mut search = Search::new(&problem);
-        let solutions = search.count_from(0, stop)?;
+        let solutions = search.count_watched(0, watch)?;
         self.steps.fetch_add(search.queens_placed, Ordering::Relaxed);
         Ok(solutions)
     }
@@ -157,12 +176,12 @@ impl Counter for ReferenceCounter<'_> {
         let mut paths = units as f64;
         let first_counted = problem.n().saturating_sub(PROBED_ROWS);
         for row in 0..first_counted {
-            let choices: Vec<_> = (0..problem.n()).filter(|&c| search.is_free(row, c)).collect();
+            let choices = search.free_columns(row);
             let Some(&column) = choices.choose(&mut random) else { return Ok(Probe::default()) };
             search.set_free(row, column, false);
             paths *= choices.len() as f64;
         }
-        let started = Instant::now();
+        let started = Stopwatch::start();
         let solutions = search.count_from(first_counted, stop)?;
         Ok(Probe {
             count: paths * solutions as f64,

@@ -12,7 +12,7 @@ use super::meter::Meter;
 use super::saver::Saver;
 use super::tally::{CrossCheck, Tally};
 use crate::checkpoint::{Header, Journal, Ledger, Record};
-use crate::engine::{Plan, Work};
+use crate::engine::{Gauge, Plan, Watch, Work};
 use crate::error::Error;
 use crate::event::{Event, Observer, Progress, Stage};
 use crate::job::{Engine, Shard};
@@ -191,7 +191,11 @@ impl Pass {
         let count_unit = |task: usize| {
             stop.check()?;
             let (unit, began) = (pending[task], Instant::now());
-            Ok((unit, counter.count(unit as usize, stop)?, began.elapsed()))
+            Ok((
+                unit,
+                counter.count(unit as usize, &Watch::new(stop, &Gauge::default()))?,
+                began.elapsed(),
+            ))
         };
         // Each finished unit lets its worker begin the next one in the queue.
         let (first, rest) = pending.split_at(workers);

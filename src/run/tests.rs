@@ -11,7 +11,7 @@ use super::execute::Pass;
 use super::saver::Saver;
 use super::*;
 use crate::checkpoint::{Header, Journal};
-use crate::engine::{Counter, Halt, Plan, Probe, Work};
+use crate::engine::{Counter, Halt, Plan, Probe, Watch, Work};
 use crate::event::Stage;
 use crate::job::{Engine, Job, PlanName, Problem, Shard};
 use crate::pool::thread_pool;
@@ -52,7 +52,7 @@ impl Counter for &MadeUp {
     fn simd(&self) -> Simd {
         Simd::Portable
     }
-    fn count(&self, _unit: usize, _stop: &Stop) -> Result<u128, Halt> {
+    fn count(&self, _unit: usize, _watch: &Watch) -> Result<u128, Halt> {
         Ok(self.count)
     }
     fn probe(&self, _position: f64, _seed: u64, _stop: &Stop) -> Result<Probe, Halt> {

@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
 
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
@@ -13,13 +12,16 @@ use super::scalar::Scalar;
 use super::search::{Found, Search};
 use super::tasks::Tasks;
 use super::vector::Vectors;
-use crate::engine::{Counter, Halt, Probe, Work};
+use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
 use crate::simd::{AnyBackend, Backend, Kernel, Simd};
 use crate::stop::{Stop, Stopped};
 
 /// A probe places queens at random until at most this many rows are left. Such a tree takes
 /// milliseconds: long enough to run at the speed of a whole task.
 const PROBED_ROWS: usize = 15;
+
+/// A tree of more rows than this takes seconds or longer, so it is searched a branch at a time.
+const UNWATCHED_ROWS: usize = 18;
 
 /// A probe finds its task through the running total of costs, which is kept for every so many.
 const TASKS_PER_TOTAL: usize = 1024;
@@ -63,6 +65,22 @@ impl<'a> BacktrackCounter<'a> {
         self.backend.run(Search { root, open: &self.open[row..], stop })
     }
 
+    /// The same search, which reports on each choice in the rows that have a large tree below.
+    fn search_watched(&self, root: Node, row: usize, watch: &Watch) -> Result<Found, Stopped> {
+        if self.open.len() - row <= UNWATCHED_ROWS {
+            return self.search(root, row, watch.stop);
+        }
+        let choices = root.safe(self.open[row], 0);
+        let mut found = Found::default();
+        for (index, queen) in each_square(choices).enumerate() {
+            let part = watch.part(index, choices.count_ones() as usize);
+            let below = self.search_watched(root.place(queen), row + 1, &part)?;
+            found.solutions += below.solutions;
+            found.steps += 1 + below.steps;
+        }
+        Ok(found)
+    }
+
     /// The task at `position` along the plan's cost, and the share of positions that lead to it.
     fn task_at(&self, position: f64) -> Option<(usize, f64)> {
         let tasks = self.tasks;
@@ -96,9 +114,9 @@ impl Counter for BacktrackCounter<'_> {
         }
     }
 
-    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Halt> {
+    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
         let prefix = self.tasks.prefix(unit);
-        let found = self.search(Node::after(prefix), prefix.len(), stop)?;
+        let found = self.search_watched(Node::after(prefix), prefix.len(), watch)?;
         self.steps.fetch_add(found.steps, Ordering::Relaxed);
         Ok(found.solutions * u128::from(self.tasks.weight(unit)))
     }
@@ -121,7 +139,7 @@ impl Counter for BacktrackCounter<'_> {
             paths *= f64::from(choices.count_ones());
         }
 
-        let started = Instant::now();
+        let started = Stopwatch::start();
         let found = self.search(node, first_counted, stop)?;
         Ok(Probe {
             count: paths * found.solutions as f64 * f64::from(self.tasks.weight(task)),

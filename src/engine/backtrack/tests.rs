@@ -23,7 +23,7 @@ fn counter(plan: &dyn Plan, simd: Simd) -> Box<dyn Counter + '_> {
 
 fn unit_counts(plan: &dyn Plan, simd: Simd) -> Vec<u128> {
     let counter = counter(plan, simd);
-    (0..plan.units()).map(|unit| counter.count(unit, &Stop::new()).unwrap()).collect()
+    (0..plan.units()).map(|unit| counter.count(unit, &(&Stop::new()).into()).unwrap()).collect()
 }
 
 fn total(plan: &dyn Plan, simd: Simd) -> u128 {
@@ -115,7 +115,8 @@ fn back_ends_take_the_same_steps_and_say_what_they_use() {
     let steps = |simd| {
         let counter = counter(&plan, simd);
         assert_eq!(counter.simd(), if simd == Simd::Neon { Simd::Portable } else { simd });
-        let counts = (0..plan.units()).map(|unit| counter.count(unit, &Stop::new()).unwrap());
+        let counts =
+            (0..plan.units()).map(|unit| counter.count(unit, &(&Stop::new()).into()).unwrap());
         assert_eq!(counts.sum::<u128>(), PUBLISHED[12]);
         counter.work().steps
     };
@@ -200,7 +201,7 @@ fn costs_predict_steps_better_than_equal_costs() {
     let counter = counter(&plan, Simd::best());
     let count = |units: std::ops::Range<usize>| {
         let before = counter.work().steps;
-        units.clone().for_each(|unit| _ = counter.count(unit, &Stop::new()).unwrap());
+        units.clone().for_each(|unit| _ = counter.count(unit, &(&Stop::new()).into()).unwrap());
         let cost: u64 = units.map(|unit| plan.cost(unit)).sum();
         ((counter.work().steps - before) as f64, cost as f64)
     };
@@ -235,7 +236,7 @@ fn a_stop_ends_work_that_would_take_years() {
             scope.spawn(move || assert_eq!(plan.recount(unit, part, stop), Err(Halt::Stopped)));
             for simd in Simd::testable() {
                 scope.spawn(move || {
-                    assert_eq!(counter(plan, simd).count(unit, stop), Err(Halt::Stopped))
+                    assert_eq!(counter(plan, simd).count(unit, &stop.into()), Err(Halt::Stopped))
                 });
             }
         }

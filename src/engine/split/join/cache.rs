@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::engine::Halt;
+use crate::engine::{Halt, Stopwatch};
 use crate::stop::Stop;
 
 pub(super) struct Built<V> {
@@ -131,7 +131,7 @@ impl<K: Copy + Eq + Hash, V> Cache<K, V> {
         if let Some(built) = entry.get() {
             return Ok(built);
         }
-        let start = Instant::now();
+        let start = Stopwatch::start();
         let (value, bytes) = build()?;
         let took = start.elapsed();
         self.build_nanos.fetch_add(took.as_nanos() as u64, Relaxed);

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Prepared;
 use super::cells::Cells;
@@ -12,7 +12,7 @@ use super::probe::{LONGEST_LISTS, Prober};
 use super::schedule;
 use super::supply::{BuildTimes, JoinKey, Supply};
 use crate::engine::split::plan::split_1::Term;
-use crate::engine::{Counter, Halt, Probe, Work};
+use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
 use crate::simd::{AnyBackend, Backend, Kernel, Simd};
 use crate::stop::Stop;
 
@@ -70,41 +70,46 @@ impl<'a> JoinCounter<'a> {
         key: &JoinKey,
         cells: &mut Cells,
         scratch: &mut Scratch,
-        stop: &Stop,
+        timed: bool,
+        watch: &Watch,
     ) -> Result<Effort, Halt> {
-        let ((steps, joining), lists) = self.supply.lend(key, stop, |queries, patterns| {
-            let start = Instant::now();
-            let (query_shape, twins) = (&key.queries.shape, key.queries.twins(self.plan));
-            let rows = &key.query_rows[..query_shape.rows().len()];
-            let mirrored = twins.map(|_| self.plan.n / 2);
-            cells.clear(key.xs.clone(), key.ys);
-            let steps = self.backend.run(Join {
-                queries: queries.labelled(key.xs.clone()),
-                query_shape,
-                query_diagonals: &Diagonals::of_queries(rows, mirrored),
-                patterns,
-                twins,
-                cells,
-                scratch,
-                stop,
+        let ((steps, joining), lists) =
+            self.supply.lend(key, watch.stop, |queries, patterns| {
+                let start = timed.then(Stopwatch::start);
+                let (query_shape, twins) = (&key.queries.shape, key.queries.twins(self.plan));
+                let rows = &key.query_rows[..query_shape.rows().len()];
+                let mirrored = twins.map(|_| self.plan.n / 2);
+                cells.clear(key.xs.clone(), key.ys);
+                let steps = self.backend.run(Join {
+                    queries: queries.labelled(key.xs.clone()),
+                    query_shape,
+                    query_diagonals: &Diagonals::of_queries(rows, mirrored),
+                    patterns,
+                    twins,
+                    cells,
+                    scratch,
+                    watch,
+                })?;
+                Ok((steps, start.map_or(Duration::ZERO, |start| start.elapsed())))
             })?;
-            Ok((steps, start.elapsed()))
-        })?;
         self.steps.fetch_add(steps, Relaxed);
         Ok(Effort { steps, joining, lists })
     }
 
-    /// Leaves alone the cells that already hold their join.
+    /// Leaves alone the cells that already hold their join. Joins are `timed` only on request,
+    /// since those of a small board are shorter than a reading of the clock.
     pub fn fill_cells(
         &self,
         joins: [JoinKey; 2],
         Workspace { cells, filled_for, scratch }: &mut Workspace,
-        stop: &Stop,
+        timed: bool,
+        watch: &Watch,
     ) -> Result<[Effort; 2], Halt> {
         let mut efforts = [Effort::default(); 2];
         for (colour, key) in joins.into_iter().enumerate() {
             if filled_for[colour].as_ref() != Some(&key) {
-                efforts[colour] = self.join(&key, &mut cells[colour], scratch, stop)?;
+                let watch = watch.part(colour, 2);
+                efforts[colour] = self.join(&key, &mut cells[colour], scratch, timed, &watch)?;
                 filled_for[colour] = Some(key);
             }
         }
@@ -139,13 +144,13 @@ impl Counter for JoinCounter<'_> {
         self.backend.simd()
     }
 
-    fn count(&self, unit: usize, stop: &Stop) -> Result<u128, Halt> {
+    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
         let (level, terms) = schedule::terms(&self.plan.units, unit);
         self.with_workspace(|workspace| {
             let mut count = 0;
-            for scheduled in &terms {
+            for (index, scheduled) in terms.iter().enumerate() {
                 if let Some(joins) = JoinKey::of_term(self.plan, level, scheduled) {
-                    self.fill_cells(joins, workspace, stop)?;
+                    self.fill_cells(joins, workspace, false, &watch.part(index, terms.len()))?;
                     count += self.multiply(level, &scheduled.term, workspace);
                 }
             }

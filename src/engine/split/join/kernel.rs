@@ -22,9 +22,10 @@ use super::table::{self, Squares, Table};
 use super::tuning::{self, Density};
 use super::twins::Twins;
 use super::{dense, sparse};
+use crate::engine::Watch;
 use crate::simd::slabs::Slabs;
 use crate::simd::{Backend, Kernel};
-use crate::stop::{Stop, Stopped};
+use crate::stop::Stopped;
 
 /// One thread's buffers.
 #[derive(Default)]
@@ -53,7 +54,7 @@ pub(super) struct Join<'a> {
     pub twins: Option<&'a Twins>,
     pub cells: &'a mut Cells,
     pub scratch: &'a mut Scratch,
-    pub stop: &'a Stop,
+    pub watch: &'a Watch<'a>,
 }
 
 impl Kernel for Join<'_> {
@@ -76,10 +77,12 @@ impl Join<'_> {
         let chunks = self.queries.len().div_ceil(tuning::chunk(self.patterns.survival));
         let divided = self.patterns.groups.len() > 1;
         let mut steps = 0;
-        for chunk in self.queries.chunks(self.queries.len().div_ceil(chunks.max(1)).max(1)) {
+        let length = self.queries.len().div_ceil(chunks.max(1)).max(1);
+        for (index, chunk) in self.queries.chunks(length).enumerate() {
+            self.watch.report(index as f64 / chunks as f64);
             self.scratch.sieve.start(chunk, divided.then_some(self.query_diagonals));
             for group in &self.patterns.groups {
-                self.stop.check()?;
+                self.watch.stop.check()?;
                 let left = self.scratch.sieve.enter(backend, group);
                 if left == 0 || group.blocks.is_empty() {
                     continue;

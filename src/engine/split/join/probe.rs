@@ -6,7 +6,6 @@
 //! of the real join.
 
 use std::sync::OnceLock;
-use std::time::Instant;
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -16,7 +15,7 @@ use super::counter::JoinCounter;
 use super::schedule;
 use super::supply::JoinKey;
 use crate::engine::split::plan::sets::halves;
-use crate::engine::{Halt, Probe};
+use crate::engine::{Halt, Probe, Stopwatch};
 use crate::stop::Stop;
 
 /// The most queries and patterns in a probe. Thinner lists would overstate the fixed costs.
@@ -69,8 +68,8 @@ impl Prober {
             })
         });
         let (count, efforts, multiplying) = counter.with_workspace(|workspace| {
-            let efforts = counter.fill_cells(narrowed, workspace, stop)?;
-            let start = Instant::now();
+            let efforts = counter.fill_cells(narrowed, workspace, true, &stop.into())?;
+            let start = Stopwatch::start();
             Ok::<_, Halt>((
                 counter.multiply(level, &terms[chosen].term, workspace),
                 efforts,

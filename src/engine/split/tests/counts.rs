@@ -85,7 +85,11 @@ fn units_of_large_boards_match_their_plain_search_in_the_same_steps() {
             assert!(plain > 0, "unit {unit} of n = {n} shows nothing");
             for backend in AnyBackend::testable() {
                 let counter = plan.join.counter(backend, 1, u64::MAX);
-                assert_eq!(counter.count(unit, &Stop::new()).unwrap(), plain, "{backend:?} {n}");
+                assert_eq!(
+                    counter.count(unit, &(&Stop::new()).into()).unwrap(),
+                    plain,
+                    "{backend:?} {n}"
+                );
                 assert_eq!(*steps.get_or_insert(counter.work().steps), counter.work().steps);
             }
         }

@@ -11,7 +11,7 @@ use crate::stop::Stop;
 
 fn unit_counts(plan: &Split1Plan, backend: AnyBackend) -> Vec<u128> {
     let counter = plan.join.counter(backend, 1, u64::MAX);
-    (0..plan.units()).map(|unit| counter.count(unit, &Stop::new()).unwrap()).collect()
+    (0..plan.units()).map(|unit| counter.count(unit, &(&Stop::new()).into()).unwrap()).collect()
 }
 
 #[track_caller]

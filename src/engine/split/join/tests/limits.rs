@@ -14,7 +14,7 @@ use crate::simd::Simd;
 
 fn unit_counts(plan: &Prepared, backend: AnyBackend) -> Vec<u128> {
     let counter = JoinCounter::new(plan, backend, u64::MAX);
-    (0..plan.units.len()).map(|unit| counter.count(unit, &Stop::new()).unwrap()).collect()
+    (0..plan.units.len()).map(|unit| counter.count(unit, &(&Stop::new()).into()).unwrap()).collect()
 }
 
 #[test]
@@ -51,7 +51,10 @@ fn threads_that_fight_over_no_memory_count_the_same() {
                 let (expected, counter) = (&expected, &counter);
                 scope.spawn(move || {
                     for unit in (thread..expected.len()).step_by(3) {
-                        assert_eq!(counter.count(unit, &Stop::new()).unwrap(), expected[unit]);
+                        assert_eq!(
+                            counter.count(unit, &(&Stop::new()).into()).unwrap(),
+                            expected[unit]
+                        );
                     }
                 });
             }
@@ -68,8 +71,8 @@ fn a_stopped_unit_gives_no_count_and_spoils_no_later_one() {
     let stopped = Stop::new();
     stopped.request();
     for (unit, &expected) in expected.iter().enumerate().filter(|(_, count)| **count > 0) {
-        assert!(counter.count(unit, &stopped).is_err());
-        assert_eq!(counter.count(unit, &Stop::new()).unwrap(), expected);
+        assert!(counter.count(unit, &(&stopped).into()).is_err());
+        assert_eq!(counter.count(unit, &(&Stop::new()).into()).unwrap(), expected);
     }
 }
 
@@ -82,7 +85,7 @@ fn probes_add_up_to_the_whole_count_and_its_steps() {
         let (plan, stop) = (whole(n), Stop::new());
         let counter = JoinCounter::new(&plan, AnyBackend::new(Simd::best()), u64::MAX);
         let count: u128 =
-            (0..plan.units.len()).map(|unit| counter.count(unit, &stop).unwrap()).sum();
+            (0..plan.units.len()).map(|unit| counter.count(unit, &(&stop).into()).unwrap()).sum();
         let (steps, prober) = (counter.work().steps, Prober::new(longest));
         let position = |i| (f64::from(i) + 0.5) / f64::from(PROBES);
         let probe = |i: u32| prober.probe(&counter, position(i), i.into(), &stop).unwrap();

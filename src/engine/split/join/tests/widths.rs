@@ -41,7 +41,7 @@ fn cells(backend: AnyBackend, density: Density, repeats: [usize; 2]) -> Cells {
         twins: Some(twins),
         cells: &mut cells,
         scratch: &mut Scratch::default(),
-        stop,
+        watch: &stop.into(),
     };
     backend.run(join).unwrap();
     cells
