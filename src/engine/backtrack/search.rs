@@ -28,10 +28,11 @@ use crate::stop::{Stop, Stopped};
 /// piles outgrow the first cache.
 const BATCH: usize = 128;
 
-/// No pile reaches this. It gains at most a batch, and only while it holds less than one.
+/// No pile reaches this: a sweep adds at most a batch, and only to a pile that holds less than one.
 pub(super) const PILE_LIMIT: usize = 2 * BATCH;
 
-/// A fourth row would save as many steps as it costs.
+/// A child is dropped unless each of this many rows below it has a safe square. Looking at a fourth
+/// row would cost as much as it saves.
 const LOOKAHEAD: usize = 3;
 
 /// What a search found, and how many queens it placed on the way.
@@ -65,7 +66,7 @@ pub(super) trait Sweeper: Copy {
     );
 }
 
-/// Counting the ways to fill the rows below `root`, whose open squares are `open`.
+/// The job of counting the ways to fill the rows below `root`. `open` has their open squares.
 pub(super) struct Search<'a> {
     pub root: Node,
     pub open: &'a [u32],

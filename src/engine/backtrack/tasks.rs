@@ -1,7 +1,8 @@
 //! The prefix tasks of `backtrack-1`: which there are, their weights, their costs and their order.
 //!
 //! Checkpoints and shards rest on everything here, so it is frozen under that name.
-//! docs/plan-backtrack.md defines it in mathematics.
+//! docs/plan-backtrack.md defines it in mathematics. It takes the arithmetic of attacks from
+//! `node.rs`, and nothing from the searches.
 
 use std::cmp::{Ordering, Reverse};
 use std::ops::ControlFlow;

@@ -103,6 +103,7 @@ impl<L: Lanes> Sweeper for Vectors<L> {
         let (mut parents_len, mut children_len) = (start, children.len);
         for at in (start..end).step_by(L::WIDTH) {
             let parent = parents.nodes.load(lanes, at);
+            // Subtracting 1 clears the lowest untried square, and leaves the higher ones.
             let borrowed = lanes.decrement(parent.untried);
             let others = lanes.and(parent.untried, borrowed);
             // `parents_len` never passes `at`, so this spoils no parent that is yet to be read.

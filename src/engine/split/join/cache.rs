@@ -6,11 +6,14 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use crate::engine::{Halt, Stopwatch};
 use crate::stop::Stop;
+
+/// A stop wakes nobody, so a thread that waits for room looks for one this often.
+const STOP_LATENCY: Duration = Duration::from_millis(100);
 
 pub(super) struct Built<V> {
     pub value: V,
@@ -37,6 +40,8 @@ impl<V> Entry<V> {
 
 pub(super) struct Cache<K, V> {
     entries: Mutex<Entries<K, V>>,
+    /// Signalled when a list has been built or let go, either of which may make room.
+    room: Condvar,
     bytes: AtomicU64,
     build_nanos: AtomicU64,
     /// Idle lists are dropped beyond this.
@@ -49,12 +54,48 @@ struct Entries<K, V> {
     /// With the time of last use.
     by_key: HashMap<K, (Arc<Entry<V>>, u64)>,
     clock: u64,
+    /// The threads that wait for room.
+    waiting: usize,
+}
+
+/// Entries that cannot be dropped from the cache while this lives.
+pub(super) struct Held<'a, K, V, const N: usize> {
+    pub entries: [Arc<Entry<V>>; N],
+    /// Fields are dropped in order, so those who wake find the entries idle.
+    _wake: WakeOnDrop<'a, K, V>,
+}
+
+struct WakeOnDrop<'a, K, V>(&'a Cache<K, V>);
+
+impl<K, V> Drop for WakeOnDrop<'_, K, V> {
+    fn drop(&mut self) {
+        self.0.wake();
+    }
+}
+
+impl<K, V> Cache<K, V> {
+    fn lock(&self) -> MutexGuard<'_, Entries<K, V>> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn wake(&self) {
+        if self.lock().waiting > 0 {
+            self.room.notify_all();
+        }
+    }
 }
 
 impl<K: Copy + Eq + Hash, V> Cache<K, V> {
     pub fn new(keep: u64, limit: u64) -> Self {
-        let entries = Mutex::new(Entries { by_key: HashMap::new(), clock: 0 });
-        Cache { entries, bytes: 0.into(), build_nanos: 0.into(), keep: keep.min(limit), limit }
+        let entries = Mutex::new(Entries { by_key: HashMap::new(), clock: 0, waiting: 0 });
+        Cache {
+            entries,
+            room: Condvar::new(),
+            bytes: 0.into(),
+            build_nanos: 0.into(),
+            keep: keep.min(limit),
+            limit,
+        }
     }
 
     /// Holds an entry for each key, all at once, so that no thread waits while it holds others.
@@ -64,11 +105,12 @@ impl<K: Copy + Eq + Hash, V> Cache<K, V> {
         keys: [K; N],
         needs: impl Fn(&K) -> u64,
         stop: &Stop,
-    ) -> Result<[Arc<Entry<V>>; N], Halt> {
+    ) -> Result<Held<'_, K, V, N>, Halt> {
+        let held = |entries| Ok(Held { entries, _wake: WakeOnDrop(self) });
+        // Declared first, so that a thread which need not wait frees lists outside the lock.
+        let mut dropped = Vec::new();
+        let mut entries = self.lock();
         loop {
-            // Declared first, so that lists are freed after the lock is released.
-            let mut dropped = Vec::new();
-            let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
             entries.clock += 1;
             let now = entries.clock;
             let present = keys.map(|key| {
@@ -77,25 +119,29 @@ impl<K: Copy + Eq + Hash, V> Cache<K, V> {
                 Some(entry.clone())
             });
             if present.iter().all(Option::is_some) {
-                return Ok(present.map(|entry| entry.expect("all are present")));
+                return held(present.map(|entry| entry.expect("all are present")));
             }
 
             let missing = keys.iter().zip(&present).filter(|(_, entry)| entry.is_none());
             let needed: u64 = missing.map(|(key, _)| needs(key)).sum();
             if self.bytes.load(Relaxed) + needed > self.keep {
+                // An eighth more than is needed, so that not every new list sorts the idle ones.
                 dropped = self.drop_idle(&mut entries, (self.keep / 8 * 7).saturating_sub(needed));
             }
             drop(present);
             let alone = || entries.by_key.values().all(|(entry, _)| Arc::strong_count(entry) == 1);
             if self.bytes.load(Relaxed) + needed <= self.limit || alone() {
-                return Ok(keys.map(|key| {
+                return held(keys.map(|key| {
                     let fresh = || (self.set_aside(needs(&key)), now);
                     entries.by_key.entry(key).or_insert_with(fresh).0.clone()
                 }));
             }
-            drop((entries, dropped));
+            dropped.clear();
             stop.check()?;
-            std::thread::sleep(Duration::from_millis(2));
+            entries.waiting += 1;
+            let woken = self.room.wait_timeout(entries, STOP_LATENCY);
+            (entries, _) = woken.unwrap_or_else(PoisonError::into_inner);
+            entries.waiting -= 1;
         }
     }
 
@@ -137,6 +183,7 @@ impl<K: Copy + Eq + Hash, V> Cache<K, V> {
         self.build_nanos.fetch_add(took.as_nanos() as u64, Relaxed);
         self.bytes.fetch_add(bytes as u64, Relaxed);
         self.bytes.fetch_sub(entry.bytes.swap(bytes as u64, Relaxed), Relaxed);
+        self.wake();
         Ok(entry.built.get_or_init(|| Built { value, took }))
     }
 

@@ -12,8 +12,8 @@
 use bytemuck::cast;
 
 use super::cells::{CARRY, Cells, STRIP};
-use super::list::{LABEL_SHIFT, Placement, label};
 use super::patterns::Block;
+use super::placement::{LABEL_SHIFT, Placement, label};
 use super::sparse;
 use super::table::Table;
 use crate::simd::slabs::{Slab, Slabs};
@@ -127,7 +127,10 @@ fn count_by_fours<B: Slabs, const PAIRS: usize, const WIDTH: usize>(
     sums
 }
 
-/// Adds each byte to the cells of its label. Returns whether a cell needs a carry.
+/// Adds each byte's counts to the cells of its label. Returns whether a cell needs a carry.
+///
+/// `counts` has a slab for each of 32 X, and the cells a slab for each Y. The transposition goes in
+/// three steps: halves within quarters, then quarters between slabs, then each half into its bytes.
 fn fold<B: Slabs>(
     b: B,
     counts: &mut Counts,

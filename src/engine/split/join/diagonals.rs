@@ -1,9 +1,13 @@
-//! The diagonals that a placement uses, as one word, numbered from the patterns' sub-board.
+//! The diagonals that a placement uses, as one word: a bit for each falling diagonal in the lower
+//! half, and for each rising one in the upper. Two placements fit together if their words share no
+//! bit.
 //!
-//! Positions are in board rows and columns from the first square of the patterns' shape. Patterns
-//! then stand at even positions, and queries, which lie between them, at odd ones.
+//! Positions are in board rows and columns from the top left square of the patterns' shape, so that
+//! the patterns' words do not depend on where that lies. Patterns then stand at even positions, and
+//! queries, which lie between them, at odd ones.
 
-use super::list::{MAX_QUEENS, Placement, Shape};
+use super::placement::{MAX_QUEENS, Placement};
+use super::shape::Shape;
 use crate::simd::slabs::Slab;
 
 /// Stands for every diagonal that misses the patterns' sub-board. No pattern uses it.
@@ -21,6 +25,7 @@ fn through(row: i32, column: i32) -> [u8; 2] {
 /// The diagonals of each square that the queens of some placements can take.
 pub(super) struct Diagonals {
     queens: usize,
+    /// By queen and column: the numbers of the falling and the rising diagonal.
     of_square: [[[u8; 2]; 16]; MAX_QUEENS],
     /// The same, as a word for each square.
     masks: [[Slab; 2]; MAX_QUEENS],

@@ -15,8 +15,9 @@
 
 use super::cells::Cells;
 use super::diagonals::Diagonals;
-use super::list::{Placement, Shape};
 use super::patterns::{Block, Patterns};
+use super::placement::Placement;
+use super::shape::Shape;
 use super::sieve::Sieve;
 use super::table::{self, Squares, Table};
 use super::tuning::{self, Density};

@@ -3,7 +3,7 @@
 //! Labels are the plan's ranks, but for the order within a class of a ring, on which no term
 //! depends. There they follow [`twins::chain`].
 
-use super::list::NO_LABEL;
+use super::placement::NO_LABEL;
 use super::twins::{self, Twins};
 use crate::bits::low_bits;
 use crate::engine::split::plan::sets::halves;

@@ -2,9 +2,10 @@
 
 use super::cells::STRIP;
 use super::kernel::Scratch;
-use super::list::{Placement, Shape};
 use super::patterns::{Block, SLOTS};
+use super::placement::Placement;
 use super::schedule;
+use super::shape::Shape;
 use super::tuning::Density;
 use crate::bits::members;
 use crate::engine::split::plan::sets::{halves, interleave};

@@ -1,6 +1,17 @@
 //! The join: the kernel that lists the placements of each sub-board, and tests them in pairs.
 //!
-//! All of it is free to change. Its pseudocode heads `kernel.rs`.
+//! Placements on even columns are the *queries*, and those on odd columns the *patterns*. One join
+//! fills the cells of one colour, for one row set. All of this is free to change.
+//!
+//! | to follow | read |
+//! |---|---|
+//! | a unit, term by term | `counter`, `schedule` |
+//! | the lists of placements | `placement`, `shape`, `labels`, `list`, `sort` |
+//! | how threads share them | `supply`, `cache`, `memory` |
+//! | the two sides of a join | `diagonals`, `patterns`, `tuning` |
+//! | the join itself | `kernel`, with the pseudocode; then `sieve`, `table`, `dense`, `sparse` |
+//! | its result | `cells`, `twins` |
+//! | an estimate | `probe` |
 
 mod cache;
 mod cells;
@@ -12,9 +23,12 @@ mod labels;
 mod list;
 mod memory;
 mod patterns;
+mod placement;
 mod probe;
 mod schedule;
+mod shape;
 mod sieve;
+mod sort;
 mod sparse;
 mod supply;
 mod table;

@@ -1,14 +1,21 @@
 //! The bit-sliced side of a join: placements grouped by their first queens, 512 to a block.
+//!
+//! A list has a word for each placement, with a bit for each diagonal. A block turns that round: it
+//! has a slab for each diagonal, with a bit for each placement. That bit's position is the
+//! placement's *slot*.
 
 use super::diagonals::Diagonals;
-use super::list::{Placement, Shape, column, label, sort_into};
+use super::placement::{Placement, column, label};
+use super::shape::Shape;
+use super::sort::sort_into;
 use super::tuning::{Density, Tuning};
 use crate::simd::slabs::Slab;
 use crate::stop::{Stop, Stopped};
 
 pub(super) const SLOTS: usize = 512;
 
-/// Slots to a byte. A dense block starts each label on a fresh one.
+/// Slots to a byte. A dense block starts each label on a fresh byte, so that the bits of a byte can
+/// be counted together.
 const BYTE: usize = 8;
 
 /// Up to 512 patterns, one in each slot.
@@ -116,7 +123,8 @@ impl Builder<'_> {
         self.diagonals.of_each(members, &mut masks);
         let mut masks = masks.iter();
 
-        // Empty bytes add nothing to their label's cells. Different labels let those adds overlap.
+        // An empty byte adds zero to the cells of whatever label it has. If all had one label, each
+        // of those additions would wait for the one before.
         let mut empty = Block { free: [Slab::default(); 64], labels: [0; SLOTS] };
         for (byte, member) in members.iter().step_by(members.len().div_ceil(64)).enumerate() {
             empty.labels[BYTE * (63 - byte)] = label(*member) as u16;

@@ -83,9 +83,11 @@ impl Prober {
             seconds: scale * multiplying.as_secs_f64(),
             ..Probe::default()
         };
-        // The lists of B pass by: the even colour's patterns and the odd colour's queries.
+        // In a band, the lists on even rows stay, and those on odd rows change with each unit. The
+        // latter are the even colour's patterns and the odd colour's queries.
         let reuse = schedule::reuse(&plan.units, level);
         let passing = if counter.supply.keeps_all_lists { reuse.kept } else { reuse.passing };
+        // For each colour, the joins that each part of `BuildTimes` serves.
         let serves = [[reuse.kept, passing, reuse.passing], [passing, reuse.kept, reuse.kept]];
         for (colour, effort) in efforts.iter().enumerate() {
             let shares = |other: &&[JoinKey; 2]| other[colour] == own[colour];

@@ -3,8 +3,8 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::diagonals::Diagonals;
-use super::list::{MAX_QUEENS, Placement};
 use super::patterns::Group;
+use super::placement::{MAX_QUEENS, Placement};
 use crate::simd::slabs::{Slab, Slabs};
 
 const WORDS: usize = 8;
@@ -16,7 +16,8 @@ pub(super) struct Sieve([Layer; MAX_QUEENS + 1]);
 #[derive(Default)]
 struct Layer {
     queries: Vec<Slab>,
-    /// Filled only if the group is divided further. The last slab ends in words of all ones.
+    /// The diagonals of each query, filled only if the group is divided further. Words of all ones
+    /// pad the last slab, and so are dropped by any queen.
     diagonals: Vec<Slab>,
     len: usize,
 }

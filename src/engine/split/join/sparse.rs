@@ -7,8 +7,8 @@
 //! ```
 
 use super::cells::Cells;
-use super::list::{Placement, label};
 use super::patterns::Block;
+use super::placement::{Placement, label};
 use super::table::Table;
 use crate::bits::members;
 use crate::simd::slabs::{Slab, Slabs};

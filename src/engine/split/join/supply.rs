@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use super::Prepared;
 use super::cache::{Cache, Entry};
-use super::list::{List, MAX_QUEENS, Shape};
+use super::list::List;
 use super::memory;
 use super::patterns::Patterns;
+use super::placement::MAX_QUEENS;
 use super::schedule::{self, Scheduled};
+use super::shape::Shape;
 use super::tuning::Tuning;
 use super::twins::Twins;
 use crate::bits::low_bits;
@@ -17,6 +19,7 @@ use crate::engine::split::plan::sets::halves;
 use crate::engine::split::plan::spread;
 use crate::stop::Stop;
 
+/// All that a list depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ListKey {
     pub shape: Shape,
@@ -39,7 +42,9 @@ pub(super) struct JoinKey {
     pub patterns: ListKey,
     /// Where the queries' rows lie, seen from the patterns.
     pub query_rows: [i8; MAX_QUEENS],
+    /// The labels of X.
     pub xs: Range<usize>,
+    /// Y has the labels below this.
     pub ys: usize,
 }
 
@@ -54,6 +59,7 @@ impl JoinKey {
         }
         let shares_lists = plan.labels[level].twins(0).is_some();
         Some([0, 1].map(|colour| {
+            // The rows in which this colour has its squares on even columns.
             let on_even_columns = 0x5555_5555 << (colour ^ usize::from(*mirrored));
             let sub_board = |side: usize, own: u32| {
                 let (shape, frame) = Shape::of(rows[colour] & own, &plan.open[side]);
@@ -105,14 +111,15 @@ impl<'a> Supply<'a> {
     ) -> Result<(R, BuildTimes), Halt> {
         let sliced = Key::Patterns { list: key.patterns, ys: key.ys };
         let keys = [Key::List(key.queries), Key::List(key.patterns), sliced];
-        let [queries, unsliced, sliced] = self.cache.hold(keys, |key| self.needs(key), stop)?;
+        let held = self.cache.hold(keys, |key| self.needs(key), stop)?;
+        let [queries, unsliced, sliced] = &held.entries;
 
         // Build what no other thread is building before waiting for one that is.
         if !queries.is_being_built() {
-            self.list(key.queries, &queries, stop)?;
+            self.list(key.queries, queries, stop)?;
         }
-        let (unsliced, listing) = self.list(key.patterns, &unsliced, stop)?;
-        let sliced = self.cache.fill(&sliced, || {
+        let (unsliced, listing) = self.list(key.patterns, unsliced, stop)?;
+        let sliced = self.cache.fill(sliced, || {
             let placements = unsliced.labelled(0..key.ys);
             let tuning = self.tuning(key.patterns, key.ys);
             let patterns = Patterns::new(&key.patterns.shape, placements, &tuning, stop)?;
@@ -122,7 +129,7 @@ impl<'a> Supply<'a> {
         let Item::Patterns(patterns) = &sliced.value else {
             unreachable!("the key is that of patterns")
         };
-        let (queries, listing_queries) = self.list(key.queries, &queries, stop)?;
+        let (queries, listing_queries) = self.list(key.queries, queries, stop)?;
         Ok((work(queries, patterns)?, [listing_queries, listing, sliced.took]))
     }
 

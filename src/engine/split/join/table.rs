@@ -1,10 +1,14 @@
 //! For each two queens of a query: the patterns of a block that attack neither.
+//!
+//! One byte of a query holds the columns of two queens, so it serves as the index of their entry.
+//! The AND of one entry for each byte leaves the patterns that attack none of the query's queens.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::diagonals::Diagonals;
-use super::list::{MAX_QUEENS, Placement, Shape};
 use super::patterns::Block;
+use super::placement::{MAX_QUEENS, Placement};
+use super::shape::Shape;
 use crate::bits::members;
 use crate::simd::slabs::{Slab, Slabs};
 
@@ -63,6 +67,7 @@ impl<'a> Squares<'a> {
     }
 }
 
+/// The table of `WIDTH` blocks side by side, for queries of `PAIRS` bytes.
 #[derive(Clone, Copy)]
 pub(super) struct Table<'a, B, const PAIRS: usize, const WIDTH: usize> {
     pub backend: B,
@@ -85,7 +90,8 @@ impl<'a, B: Slabs, const PAIRS: usize, const WIDTH: usize> Table<'a, B, PAIRS, W
                 for (pair, entries) in entries.iter_mut().enumerate() {
                     let [firsts, seconds] =
                         [0, 1].map(|i| u32::from(squares.columns[2 * pair + i]));
-                    // The second queen's column 0 is written last, so it can hold the first's slabs.
+                    // An entry's index is 16 * second + first. The 16 entries with second = 0 hold
+                    // the first queen's slabs alone for now, and get the second queen's last.
                     let (alone, entries) = entries.split_at_mut(16);
                     for first in members(firsts) {
                         let slabs = squares.spared(backend, blocks, 2 * pair, first % 16);

@@ -7,7 +7,7 @@
 const FILTER: f64 = 0.8;
 /// To hold one query against a block.
 const STEP: f64 = 2.5;
-/// To start, end and fold the queries of one label in a dense block.
+/// What each label of the queries costs a dense block, however few queries have it.
 const RUN: f64 = 28.0;
 /// To fill a block's table.
 const TABLE: f64 = 800.0;
@@ -30,7 +30,8 @@ pub(super) enum Density {
     Sparse,
 }
 
-/// How many queries to take through all the groups together.
+/// How many queries to take through all the groups together, if `survival` is the share of them
+/// that reaches a block.
 pub(super) fn chunk(survival: f64) -> usize {
     ((REACHING / survival) as usize).clamp(MIN_CHUNK, MAX_CHUNK)
 }

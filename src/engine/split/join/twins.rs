@@ -1,14 +1,16 @@
 //! Cells that are mirror images of each other, on a whole board of even size.
 //!
-//! Reflecting a placement in an even column, or in an odd one, keeps its rows and its colour. If a
-//! colour leaves the first column empty, it has room to be reflected within the other n - 1, so
+//! Mirroring a placement about one of the board's columns keeps each queen's row and colour. A
+//! placement that leaves column 0 empty has room for that: c -> n - c maps the columns 1 to n - 1
+//! on to themselves. So its column set has the same cell as the mirrored one, its *twin*:
 //!
 //! ```text
-//! cell(X, Y) = cell(twin X, rev Y)      if X lacks its first line
+//! cell(X, Y) = cell(twin X, rev Y)      if X lacks its first column
 //! ```
 //!
-//! where `twin` reverses all lines but the first. The same holds at the other edge, with X and Y
-//! exchanged. To make the two edges alike, Y is counted from the right-hand edge.
+//! where `rev` reverses a set, and `twin` reverses all of it but the first column. The same holds
+//! at the right-hand edge, with X and Y exchanged. To make the two edges alike, Y is counted from
+//! the right. docs/engines.md works through an example.
 //!
 //! The lists leave out one set of each two twins, which spares a join about 40% of its pairs. The
 //! cells are filled in afterwards. Labels are ordered so that `rev` and `twin` lead to a neighbour,
@@ -17,7 +19,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::cells::STRIP;
-use super::list::NO_LABEL;
+use super::placement::NO_LABEL;
 use crate::bits::low_bits;
 use crate::engine::split::plan::sets::{reverse, rotate};
 use crate::simd::slabs::Slab;
@@ -26,10 +28,13 @@ fn twin(set: u32, width: usize) -> u32 {
     rotate(reverse(set, width), width)
 }
 
-/// Orders sets, which rotation and reversal keep among themselves, along `rev`, `twin`, `rev` ...
+/// Orders the sets of a class so that each is followed by its reverse or its twin, if it can be.
+/// The two take turns, since each undoes itself.
 pub(super) fn chain(sets: &[u32], width: usize) -> Vec<u32> {
     let mut left = sets.to_vec();
-    // A chain starts at an end if it has one, or else where the odd colour loses no twin by it.
+    // A set that is its own reverse or twin needs only one neighbour, so it starts a chain. A chain
+    // without such a set is a circle, and must be cut between two twins. Only the colour that
+    // leaves column 0 empty could have used those. The last key makes that the even, lighter one.
     left.sort_by_key(|&set| (set != reverse(set, width), set != twin(set, width), set & 1));
     let mut chain: Vec<u32> = Vec::new();
     while !left.is_empty() {
@@ -63,9 +68,9 @@ impl Mask {
 /// One colour's twins.
 #[derive(Debug)]
 pub(super) struct Twins {
-    /// By the colour's own column set. Sets that are left out have none.
+    /// The label of each of the colour's own column sets. Those that the lists leave out have none.
     pub labels: Vec<u16>,
-    /// The twin of each comes just before it.
+    /// The labels that the lists leave out. The twin of each has the label just before.
     pub left_out: Mask,
     /// The sets whose reverse comes just before them, and just after. The rest are their own.
     pub reverse_at: [Mask; 2],

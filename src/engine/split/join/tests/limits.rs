@@ -3,9 +3,11 @@
 use super::*;
 use crate::bits::low_bits;
 use crate::engine::split::join::counter::JoinCounter;
-use crate::engine::split::join::list::{List, MAX_QUEENS, Placement, Shape};
+use crate::engine::split::join::list::List;
 use crate::engine::split::join::memory::MARGIN;
+use crate::engine::split::join::placement::{MAX_QUEENS, Placement};
 use crate::engine::split::join::probe::{LONGEST_LISTS, Prober};
+use crate::engine::split::join::shape::Shape;
 use crate::engine::split::plan::sets::{halves, interleave, subsets};
 use crate::engine::split::plan::sizes::Sizes;
 use crate::engine::{Counter, Probe};

@@ -7,8 +7,10 @@ use super::*;
 use crate::engine::split::join::cells::{CARRY, Cells};
 use crate::engine::split::join::diagonals::Diagonals;
 use crate::engine::split::join::kernel::{Join, Scratch};
-use crate::engine::split::join::list::{List, Placement, Shape};
+use crate::engine::split::join::list::List;
 use crate::engine::split::join::patterns::Patterns;
+use crate::engine::split::join::placement::Placement;
+use crate::engine::split::join::shape::Shape;
 use crate::engine::split::join::tuning::{Density, Tuning};
 use crate::simd::{Backend, Kernel};
 

@@ -96,7 +96,7 @@ impl Bands {
         bands
     }
 
-    /// A unit's level, its A by position, its B, and its X.
+    /// A unit's level, the positions of its A among the level's, its B, and the ranks of its X.
     fn locate(&self, unit: usize) -> (usize, Range<usize>, u32, Range<usize>) {
         let level = self.row_sets.partition_point(|rows| rows.first_unit <= unit) - 1;
         let RowSets { sets: [evens, odds], parts, first_unit } = &self.row_sets[level];
@@ -126,7 +126,8 @@ impl Bands {
         let term = |rank: usize| {
             let rows = interleave(self.row_sets[level].sets[0][rank], odd_rows);
             let (xs, doubled_below, weight) = match self.symmetric {
-                // On a whole board the A are the X, in the same order.
+                // Transposing exchanges A and X, which have the same sets in the same order. So
+                // only X <= A is counted, and X < A twice.
                 true => (0..rank + 1, [rank, ys], x_weights[rank]),
                 false => (xs.clone(), [0, 0], 1),
             };

@@ -2,8 +2,12 @@
 //!
 //! Move the last row of the board to the top. The colour that had no queen in it only slides down
 //! by one row, so its cells stay as they were. A walk once around the ring of n rotations therefore
-//! needs n joins in place of 2n. The transposition's cut has to stay in place during that walk, so
-//! sets are ranked by a class that rotation does not change.
+//! needs n joins in place of 2n. docs/engines.md works through an example.
+//!
+//! Transposing the board exchanges the row set and the column set. So a row set is counted only
+//! with the column sets that rank below it, twice, and with those that tie with it, once. All row
+//! sets of a ring must take the same column sets, or they could not share cells. Sets are therefore
+//! compared by their *class*, which rotation does not change.
 
 use super::{Level, Term, cost_of_cells};
 use crate::bits::low_bits;
@@ -24,6 +28,7 @@ fn images(set: u32, width: usize) -> impl Iterator<Item = u32> {
     })
 }
 
+/// The same for all images of a set.
 fn class_of(set: u32, width: usize) -> u32 {
     images(set, width).min().unwrap_or(set)
 }
@@ -34,7 +39,8 @@ struct Ring {
     level: u8,
     /// How many rings reversal and complement make of this one.
     weight: u8,
-    /// The ranks of the higher class of the row set's two halves.
+    /// The first rank of its class, and the one after the last. Of the classes of the row set's
+    /// even and odd rows, that is the higher.
     class: [u16; 2],
 }
 
@@ -74,7 +80,8 @@ impl Rings {
                 && rotations(sets[start], width).count() == width;
             for (rank, &odd_rows) in odd_rows[..end].iter().enumerate().rev() {
                 let rows = even_rows | odd_rows;
-                // Most rings meet `even_rows` only once, and so need no search for another start.
+                // A shortcut for most rings. If no symmetry keeps the even rows, and the odd rows
+                // are of a lower class, no other image has these even rows, so `weight` gives 4.
                 let weight = if even_is_plain && rank < start { Some(4) } else { weight(rows, n) };
                 if let Some(weight) = weight {
                     self.rings.push(Ring {
@@ -92,24 +99,7 @@ impl Rings {
         let x_weights = vec![1; sets.len()];
         self.levels.push(Level { sizes, columns: [sets.clone(), sets], x_weights });
     }
-}
 
-/// How many rings the ring of `rows` stands for; none if a smaller row set with the same even rows
-/// stands for it.
-fn weight(rows: u32, n: usize) -> Option<u8> {
-    const EVEN_ROWS: u32 = 0x5555_5555;
-    let mut repeats = 0;
-    for image in images(rows, n).filter(|image| (image ^ rows) & EVEN_ROWS == 0) {
-        if image < rows {
-            return None;
-        }
-        repeats += u8::from(image == rows);
-    }
-    // The empty board is its own complement, like its only solution.
-    Some(4 / repeats)
-}
-
-impl Rings {
     pub fn len(&self) -> usize {
         self.rings.len()
     }
@@ -132,4 +122,19 @@ impl Rings {
         };
         (ring.level.into(), rotations(ring.rows, self.n).map(term).collect())
     }
+}
+
+/// How many rings the ring of `rows` stands for; none if a smaller row set with the same even rows
+/// stands for it.
+fn weight(rows: u32, n: usize) -> Option<u8> {
+    const EVEN_ROWS: u32 = 0x5555_5555;
+    let mut repeats = 0;
+    for image in images(rows, n).filter(|image| (image ^ rows) & EVEN_ROWS == 0) {
+        if image < rows {
+            return None;
+        }
+        repeats += u8::from(image == rows);
+    }
+    // The empty board is its own complement, like its only solution.
+    Some(4 / repeats)
 }
