@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Ended, Sandbox};
 
 /// Each has a finished file, and one with `-half` in its name.
 const JOBS: [(&str, &str, &str); 6] = [
@@ -54,6 +54,13 @@ fn a_half_finished_file_is_finished_with_the_same_units() {
         assert_eq!(sandbox.result(&format!("{args} --checkpoint {half}")).trim(), count);
         assert_eq!(counts(&sandbox, &half), counts(&sandbox, name), "{name}");
     }
+}
+
+#[test]
+fn the_published_run_of_23_adds_up() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("results/q23.ckpt");
+    let merged: Ended = Sandbox::new().command("merge").arg(path).output().unwrap().into();
+    merged.exits(0).prints("24233937684440\n");
 }
 
 #[test]
