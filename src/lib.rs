@@ -44,7 +44,7 @@ mod symmetric;
 
 pub use error::{CheckpointFault, Error};
 pub use event::{Event, Progress, Stage};
-pub use job::{Engine, PlanName, Shard};
+pub use job::{Engine, Method, PlanName, Shard};
 pub use limits::{MAX_N, MAX_THREADS};
 pub use pool::available_threads;
 pub use run::{

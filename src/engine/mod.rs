@@ -14,10 +14,11 @@ mod watch;
 use std::time::Duration;
 
 pub(crate) use choice::Wanted;
+pub(crate) use recount::{Auditor, Recount};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use watch::{Gauge, Watch};
 
-use crate::job::PlanName;
+use crate::job::{Method, PlanName};
 use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
 
@@ -53,11 +54,8 @@ pub(crate) trait Plan: Send + Sync {
     /// their work asks for.
     fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_>;
 
-    /// Into how many independent parts [`recount`](Plan::recount) cuts a unit; at least 1.
-    fn recount_parts(&self, unit: usize) -> usize;
-
-    /// One part of a unit's count, by plain code that the counter does not share.
-    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Halt>;
+    /// What counts its units again, by code that the counter does not share. `simd` is available.
+    fn auditor(&self, method: Method, simd: Simd) -> Box<dyn Auditor + '_>;
 }
 
 /// Counts the units of one plan, on any number of threads at once. Each method notices a

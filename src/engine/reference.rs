@@ -9,8 +9,9 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Counter, Halt, Plan, Probe, Stopwatch, Watch, Work, recount};
-use crate::job::{Named, PlanName, Problem};
+use super::recount::Prefixes;
+use super::{Auditor, Counter, Halt, Plan, Probe, Stopwatch, Watch, Work};
+use crate::job::{Method, Named, PlanName, Problem};
 use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
 
@@ -140,12 +141,9 @@ impl Plan for ReferencePlan {
         Box::new(ReferenceCounter { plan: self, steps: AtomicU64::new(0) })
     }
 
-    fn recount_parts(&self, unit: usize) -> usize {
-        recount::parts(&self.problem, &self.prefix(unit))
-    }
-
-    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Halt> {
-        Ok(recount::count_part(&self.problem, &self.prefix(unit), part, stop)?)
+    fn auditor(&self, _method: Method, _simd: Simd) -> Box<dyn Auditor + '_> {
+        let prefix_and_weight = |unit| (self.prefix(unit).to_vec(), 1);
+        Box::new(Prefixes { problem: &self.problem, units: self.units(), prefix_and_weight })
     }
 }
 

@@ -7,7 +7,7 @@ mod shard;
 use std::fmt;
 
 pub(crate) use names::Named;
-pub use names::{Engine, PlanName};
+pub use names::{Engine, Method, PlanName};
 pub(crate) use problem::Problem;
 pub use shard::Shard;
 

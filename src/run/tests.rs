@@ -40,11 +40,8 @@ impl Plan for MadeUp {
     fn counter(&self, _simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
         Box::new(self)
     }
-    fn recount_parts(&self, _unit: usize) -> usize {
-        1
-    }
-    fn recount(&self, _unit: usize, _part: usize, _stop: &Stop) -> Result<u128, Halt> {
-        Ok(self.count)
+    fn auditor(&self, _: crate::Method, _: Simd) -> Box<dyn crate::engine::Auditor + '_> {
+        unreachable!("no test audits a made-up plan")
     }
 }
 

@@ -13,10 +13,12 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::drive::drive;
 use super::estimate::fresh_seed;
 use crate::checkpoint::{Ledger, Record};
-use crate::engine::Plan;
+use crate::engine::Auditor;
 use crate::error::Error;
 use crate::event::{Event, Progress, Stage};
+use crate::job::Method;
 use crate::pool::{available_threads, thread_pool};
+use crate::simd::Simd;
 use crate::stop::Stop;
 
 /// Which units to verify.
@@ -136,7 +138,10 @@ impl Verify {
         let plan = ledger.plan()?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let chosen = self.choose(&ledger, seed)?;
-        let parts = Parts::new(&*plan, &chosen);
+        let auditor = plan.auditor(Method::Search, Simd::best());
+        let _ = auditor.method();
+        assert_eq!(auditor.units(), plan.units(), "the audit reads the plan differently");
+        let parts = Parts::new(&*auditor, &chosen);
         let pool = thread_pool(self.threads.unwrap_or_else(available_threads))?;
 
         observe(Event::Began(Stage::Verify));
@@ -146,7 +151,7 @@ impl Verify {
         let enough = Stop::new();
         let recount = |task| {
             let (index, part) = parts.locate(task);
-            Ok((index, plan.recount(chosen[index].unit as usize, part, &enough)?))
+            Ok((index, auditor.recount(chosen[index].unit as usize).count(part, &enough)?))
         };
         drive(&pool, pool.current_num_threads(), parts.total(), recount, |results| {
             for (index, count) in results {
@@ -216,10 +221,10 @@ struct Parts {
 }
 
 impl Parts {
-    fn new(plan: &dyn Plan, records: &[Record]) -> Parts {
+    fn new(auditor: &dyn Auditor, records: &[Record]) -> Parts {
         let mut starts = vec![0];
         for (index, record) in records.iter().enumerate() {
-            starts.push(starts[index] + plan.recount_parts(record.unit as usize));
+            starts.push(starts[index] + auditor.recount(record.unit as usize).parts());
         }
         Parts { starts }
     }

@@ -1,6 +1,7 @@
 //! The one place where a [`Simd`] chosen at run time becomes a token, and so a type.
 
 use super::Simd;
+use super::fields::Fields;
 use super::lanes::Lanes;
 use super::slabs::Slabs;
 use super::tokens::*;
@@ -9,9 +10,9 @@ use super::tokens::*;
 ///
 /// The traits share names such as `and`, so a kernel hands its token on to functions that ask for
 /// just the trait that they use.
-pub(crate) trait Backend: Slabs + Lanes {}
+pub(crate) trait Backend: Slabs + Lanes + Fields {}
 
-impl<T: Slabs + Lanes> Backend for T {}
+impl<T: Slabs + Lanes + Fields> Backend for T {}
 
 /// Work that is written once for all back ends. Its hot loops go inside [`Token::enable`].
 pub(crate) trait Kernel {

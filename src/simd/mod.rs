@@ -4,6 +4,7 @@
 //! a small vector trait, and implements it on all of the tokens.
 
 mod dispatch;
+pub(crate) mod fields;
 pub(crate) mod lanes;
 pub(crate) mod slabs;
 mod tokens;

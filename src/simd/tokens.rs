@@ -74,6 +74,11 @@ mod x86 {
                 && is_x86_feature_detected!("avx512vpopcntdq");
             (Simd::Avx512.is_available() && (has_popcount || !POPCOUNT)).then_some(Avx512(()))
         }
+
+        #[inline(always)]
+        pub fn avx2(self) -> Avx2 {
+            Avx2(())
+        }
     }
 
     impl<const POPCOUNT: bool> Token for Avx512<POPCOUNT> {

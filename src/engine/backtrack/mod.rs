@@ -14,12 +14,12 @@ use self::counter::BacktrackCounter;
 use self::scalar::Scalar;
 use self::search::{Pile, Sweeper};
 use self::tasks::Tasks;
-use super::{Counter, Halt, Plan, recount};
+use super::recount::Prefixes;
+use super::{Auditor, Counter, Plan};
 use crate::error::Error;
-use crate::job::{Named, PlanName, Problem};
+use crate::job::{Method, Named, PlanName, Problem};
 use crate::limits::MAX_PREFIX_ROWS;
 use crate::simd::Simd;
-use crate::stop::Stop;
 
 /// A thread holds one pile of nodes for each row. The scalar search has the largest.
 const BYTES_PER_PILE: usize = size_of::<Pile<<Scalar as Sweeper>::Nodes>>();
@@ -75,12 +75,9 @@ impl Plan for BacktrackPlan {
         Box::new(BacktrackCounter::new(self.problem.open(), &self.tasks, simd))
     }
 
-    fn recount_parts(&self, unit: usize) -> usize {
-        recount::parts(&self.problem, self.tasks.prefix(unit))
-    }
-
-    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Halt> {
-        let solutions = recount::count_part(&self.problem, self.tasks.prefix(unit), part, stop)?;
-        Ok(solutions * u128::from(self.tasks.weight(unit)))
+    fn auditor(&self, _method: Method, _simd: Simd) -> Box<dyn Auditor + '_> {
+        let prefix_and_weight =
+            |unit| (self.tasks.prefix(unit).to_vec(), self.tasks.weight(unit).into());
+        Box::new(Prefixes { problem: &self.problem, units: self.units(), prefix_and_weight })
     }
 }

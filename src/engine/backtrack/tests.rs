@@ -8,8 +8,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
 use crate::bits::low_bits;
+use crate::engine::Halt;
 use crate::engine::reference::{self, ReferencePlan};
 use crate::limits::MAX_N;
+use crate::stop::Stop;
 
 const PUBLISHED: [u128; 13] = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200];
 
@@ -129,10 +131,8 @@ fn back_ends_take_the_same_steps_and_say_what_they_use() {
 fn the_parts_of_a_recount_add_up_to_the_unit() {
     let assert_recounts = |plan: &dyn Plan| {
         for (unit, count) in unit_counts(plan, Simd::best()).into_iter().enumerate() {
-            let recount = |part| plan.recount(unit, part, &Stop::new()).unwrap();
-            let parts = plan.recount_parts(unit);
-            assert!(parts >= 1);
-            assert_eq!((0..parts).map(recount).sum::<u128>(), count, "{}, {unit}", plan.name());
+            let recount = plan.auditor(Method::Plain, Simd::best()).recount(unit).total();
+            assert_eq!(recount, count, "{}, {unit}", plan.name());
         }
     };
     for problem in (0..=9).map(Problem::whole).chain([Problem::whole(12).within_row_set(0x996)]) {
@@ -233,7 +233,10 @@ fn a_stop_ends_work_that_would_take_years() {
         for plan in plans {
             // In both plans, this unit has a tree below it, and so has this part of it.
             let (unit, part, stop) = (5, 20 * MAX_N + 10, &stop);
-            scope.spawn(move || assert_eq!(plan.recount(unit, part, stop), Err(Halt::Stopped)));
+            scope.spawn(move || {
+                let auditor = plan.auditor(Method::Plain, Simd::best());
+                assert_eq!(auditor.recount(unit).count(part, stop), Err(Halt::Stopped));
+            });
             for simd in Simd::testable() {
                 scope.spawn(move || {
                     assert_eq!(counter(plan, simd).count(unit, &stop.into()), Err(Halt::Stopped))

@@ -17,11 +17,11 @@
 //! |---|---|---|
 //! | `plan/` | cuts the sum into units; one module for each plan's name | never, once released |
 //! | `join/` | a kernel: it computes the cells E and O, and multiplies them | freely |
-//! | `plain.rs` | a second opinion on a term, which imports no kernel | freely |
+//! | `audit/` | a second opinion on a unit, which imports no plan and no kernel | freely |
 //! | `split_1.rs` | pairs the plan of that name with its kernel and its second opinion | freely |
 
+mod audit;
 mod join;
-mod plain;
 mod plan;
 mod split_1;
 #[cfg(test)]

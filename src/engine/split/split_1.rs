@@ -1,12 +1,12 @@
-//! Pairs the frozen plan `split-1` with the join, which counts its units, and with the plain
-//! search, which checks them.
+//! Pairs the frozen plan `split-1` with the join, which counts its units, and with the audit,
+//! which checks them.
 
+use super::audit::Audit;
+use super::join;
 use super::plan::split_1::Units;
-use super::{join, plain};
-use crate::engine::{Counter, Halt, Plan};
-use crate::job::{Named, PlanName, Problem};
+use crate::engine::{Auditor, Counter, Plan};
+use crate::job::{Method, Named, PlanName, Problem};
 use crate::simd::{AnyBackend, Simd};
-use crate::stop::Stop;
 
 pub(crate) struct Split1Plan {
     problem: Problem,
@@ -49,12 +49,7 @@ impl Plan for Split1Plan {
         self.join.counter(AnyBackend::new(simd), threads, memory)
     }
 
-    fn recount_parts(&self, unit: usize) -> usize {
-        self.join.units.terms(unit).1.len()
-    }
-
-    fn recount(&self, unit: usize, part: usize, stop: &Stop) -> Result<u128, Halt> {
-        let (level, terms) = self.join.units.terms(unit);
-        Ok(plain::count(&self.problem, &self.join.units.levels()[level], &terms[part], stop)?)
+    fn auditor(&self, method: Method, simd: Simd) -> Box<dyn Auditor + '_> {
+        Box::new(Audit::of_split_1(&self.problem, method, AnyBackend::new(simd)))
     }
 }

@@ -6,18 +6,15 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::bits::low_bits;
+use crate::engine::reference;
 use crate::engine::split::plan::sets::{halves, subsets};
 use crate::engine::split::plan::sizes::Sizes;
 use crate::engine::split::plan::split_1::Level;
-use crate::engine::{Halt, reference};
+use crate::job::Method;
 use crate::simd::Simd;
 
 fn assert_matches_reference(problem: &Problem) {
     assert_every_backend_counts(problem, reference::count(problem));
-}
-
-fn recount(plan: &Split1Plan, unit: usize) -> u128 {
-    (0..plan.recount_parts(unit)).map(|part| plan.recount(unit, part, &Stop::new()).unwrap()).sum()
 }
 
 #[test]
@@ -58,36 +55,20 @@ fn the_quick_row_sets_match_their_table() {
     assert_eq!(checked, 34);
 }
 
-#[test]
-fn every_unit_matches_its_plain_search() {
-    let closed_diagonal = Problem::with_open((0..12).map(|row| !(1 << row)).collect());
-    for problem in (0..=13).map(Problem::whole).chain([closed_diagonal]) {
-        let plan = Split1Plan::new(&problem);
-        let plain: Vec<u128> = (0..plan.units()).map(|unit| recount(&plan, unit)).collect();
-        assert_eq!(unit_counts(&plan, AnyBackend::new(Simd::best())), plain, "{problem:x?}");
-    }
-}
-
-#[test]
-fn the_plain_search_heeds_a_stop() {
-    let stopped = Stop::new();
-    stopped.request();
-    assert_eq!(Split1Plan::new(&Problem::whole(14)).recount(50, 0, &stopped), Err(Halt::Stopped));
-}
-
 /// Only boards this large divide their patterns into groups, and their queries into chunks.
 #[test]
-fn units_of_large_boards_match_their_plain_search_in_the_same_steps() {
+fn units_of_large_boards_match_their_audit_in_the_same_steps() {
     for (n, units) in [(19, &[150, 700, 2500][..]), (20, &[30, 500, 1800]), (22, &[900])] {
         let plan = Split1Plan::new(&Problem::whole(n));
+        let auditor = plan.auditor(Method::Search, Simd::best());
         for &unit in units {
-            let (plain, mut steps) = (recount(&plan, unit), None);
-            assert!(plain > 0, "unit {unit} of n = {n} shows nothing");
+            let (audited, mut steps) = (auditor.recount(unit).total(), None);
+            assert!(audited > 0, "unit {unit} of n = {n} shows nothing");
             for backend in AnyBackend::testable() {
                 let counter = plan.join.counter(backend, 1, u64::MAX);
                 assert_eq!(
                     counter.count(unit, &(&Stop::new()).into()).unwrap(),
-                    plain,
+                    audited,
                     "{backend:?} {n}"
                 );
                 assert_eq!(*steps.get_or_insert(counter.work().steps), counter.work().steps);

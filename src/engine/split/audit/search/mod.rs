@@ -1,0 +1,52 @@
+//! The vector search: it counts terms by the open squares of rows, and knows no diagonals.
+//!
+//! | here | its job |
+//! |---|---|
+//! | `tiles.rs` | cuts terms into parts, and multiplies the two colours |
+//! | `walk.rs` | the search of one colour; its pseudocode is there |
+//! | `tree.rs` | orders the rows, so that many sets share their first ones |
+//! | `nodes.rs`, `leaves.rs` | the two hot loops |
+//! | `colour.rs` | the squares, and how a queen attacks them |
+
+mod colour;
+mod leaves;
+mod nodes;
+mod tiles;
+mod tree;
+mod walk;
+
+use colour::Colour;
+pub(super) use tiles::Tiles;
+
+use crate::job::Problem;
+use crate::simd::AnyBackend;
+
+/// The tables of one board, which all threads share.
+pub(super) struct Search {
+    n: usize,
+    backend: AnyBackend,
+    colours: [Colour; 2],
+    /// Whether a colour may be mirrored within the columns that it spans.
+    has_twins: bool,
+    /// The place of each set among those of its size, in rising order.
+    ranks: Box<[u16; 1 << 16]>,
+}
+
+impl Search {
+    pub fn new(problem: &Problem, backend: AnyBackend) -> Search {
+        let (mut ranks, mut seen) = (Box::new([0; 1 << 16]), [0; 17]);
+        for (set, rank) in ranks.iter_mut().enumerate() {
+            *rank = seen[set.count_ones() as usize];
+            seen[set.count_ones() as usize] += 1;
+        }
+        let n = problem.n();
+        let colours = [0, 1].map(|parity| Colour::new(problem, parity));
+        Search {
+            n,
+            backend,
+            colours,
+            has_twins: n.is_multiple_of(2) && !problem.has_closed_squares(),
+            ranks,
+        }
+    }
+}
