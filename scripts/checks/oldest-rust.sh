@@ -1,5 +1,5 @@
 #!/bin/bash
-# Builds the crate with the oldest Rust that Cargo.toml promises, counts with it, and holds the
+# Builds, runs and packages the crate with the oldest Rust that Cargo.toml promises, and holds the
 # public API to the release's. That check reads rustdoc's pages, so it needs this fixed version too.
 #
 # Needs micromamba.
@@ -18,6 +18,7 @@ export CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false
 
 [[ $(rustc --version) == "rustc $oldest."* ]]
 [[ $(cargo run --locked -- 10 --engine split --quiet) == 724 ]]
-echo "Rust $oldest builds the crate"
+cargo package --locked --allow-dirty
+echo "Rust $oldest builds and packages the crate"
 
 scripts/checks/api.py
