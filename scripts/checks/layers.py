@@ -19,10 +19,12 @@ FROZEN = {
     "engine::backtrack::node": LEAVES,
 }
 
+INTERFACE = ("engine::Auditor", "engine::Halt", "engine::Recount", "engine::reserve")
+
 # Each second opinion, and all that it may import from the engines.
 SECOND_OPINIONS = {
-    "engine::split::plain": ("engine::split::plan", "engine::Halt"),
-    "engine::recount": ("engine::Halt",),
+    "engine::split::audit": INTERFACE,
+    "engine::recount": INTERFACE,
 }
 
 
