@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::Plan;
 use super::backtrack::{self, BacktrackPlan};
 use super::reference::ReferencePlan;
-use super::split::Split1Plan;
+use super::split::{Split1Plan, Split2Plan};
 use crate::error::Error;
 use crate::job::{Engine, Named, PlanName, Problem};
 
@@ -45,6 +45,12 @@ impl PlanName {
     pub(crate) fn build(self, problem: &Problem) -> Result<Box<dyn Plan>, Error> {
         Ok(match self.0 {
             Named::Split1 => Box::new(Split1Plan::new(problem)),
+            Named::Split2 if problem.has_closed_squares() => {
+                return Err(Error::Incompatible(
+                    "the plan split-2 needs the board's symmetry, which constraints and row sets break",
+                ));
+            }
+            Named::Split2 => Box::new(Split2Plan::new(problem.n())),
             Named::Backtrack1 { prefix_rows } => {
                 Box::new(BacktrackPlan::new(problem, prefix_rows)?)
             }
@@ -97,6 +103,11 @@ fn split_is_faster(problem: &Problem, slowness: f64) -> bool {
     nodes > NODES_TO_START && (!problem.has_closed_squares() || plan_is_cheap())
 }
 
+/// Whether the family kernel beats the join, which saves more on boards of even size.
+fn families_are_faster(problem: &Problem) -> bool {
+    problem.n() >= 23 && !problem.has_closed_squares()
+}
+
 impl Engine {
     /// The faster kind for this problem.
     fn best_for(problem: &Problem) -> Engine {
@@ -116,6 +127,7 @@ impl Engine {
     /// The engine's fastest plan for this problem.
     pub(crate) fn best_plan(self, problem: &Problem) -> PlanName {
         PlanName(match self {
+            Engine::Split if families_are_faster(problem) => Named::Split2,
             Engine::Split => Named::Split1,
             Engine::Backtrack => {
                 Named::Backtrack1 { prefix_rows: backtrack::default_prefix_rows(problem) }

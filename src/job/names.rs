@@ -102,6 +102,7 @@ pub struct PlanName(pub(crate) Named);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Named {
     Split1,
+    Split2,
     Backtrack1 { prefix_rows: usize },
     Reference1,
 }
@@ -109,13 +110,17 @@ pub(crate) enum Named {
 impl PlanName {
     fn all() -> impl Iterator<Item = PlanName> + Clone {
         let backtrack = (1..=MAX_PREFIX_ROWS).map(|prefix_rows| Named::Backtrack1 { prefix_rows });
-        [Named::Split1].into_iter().chain(backtrack).chain([Named::Reference1]).map(PlanName)
+        [Named::Split1, Named::Split2]
+            .into_iter()
+            .chain(backtrack)
+            .chain([Named::Reference1])
+            .map(PlanName)
     }
 
     /// The engine that counts its units.
     pub fn engine(self) -> Engine {
         match self.0 {
-            Named::Split1 => Engine::Split,
+            Named::Split1 | Named::Split2 => Engine::Split,
             Named::Backtrack1 { .. } => Engine::Backtrack,
             Named::Reference1 => Engine::Reference,
         }
@@ -126,6 +131,7 @@ impl fmt::Display for PlanName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Named::Split1 => f.pad("split-1"),
+            Named::Split2 => f.pad("split-2"),
             Named::Backtrack1 { prefix_rows } => f.pad(&format!("backtrack-1/{prefix_rows}")),
             Named::Reference1 => f.pad("reference-1"),
         }

@@ -3,6 +3,7 @@
 use super::Simd;
 use super::fields::Fields;
 use super::lanes::Lanes;
+use super::planes::Planes;
 use super::slabs::Slabs;
 use super::tokens::*;
 
@@ -10,9 +11,9 @@ use super::tokens::*;
 ///
 /// The traits share names such as `and`, so a kernel hands its token on to functions that ask for
 /// just the trait that they use.
-pub(crate) trait Backend: Slabs + Lanes + Fields {}
+pub(crate) trait Backend: Slabs + Lanes + Fields + Planes {}
 
-impl<T: Slabs + Lanes + Fields> Backend for T {}
+impl<T: Slabs + Lanes + Fields + Planes> Backend for T {}
 
 /// Work that is written once for all back ends. Its hot loops go inside [`Token::enable`].
 pub(crate) trait Kernel {

@@ -6,6 +6,7 @@
 mod dispatch;
 pub(crate) mod fields;
 pub(crate) mod lanes;
+pub(crate) mod planes;
 pub(crate) mod slabs;
 mod tokens;
 

@@ -16,15 +16,19 @@
 //! | here | its job | may it change? |
 //! |---|---|---|
 //! | `plan/` | cuts the sum into units; one module for each plan's name | never, once released |
-//! | `join/` | a kernel: it computes the cells E and O, and multiplies them | freely |
+//! | `join/` | the kernel of small and constrained boards: it computes the cells E and O, and multiplies them | freely |
+//! | `families/` | the kernel of large boards | freely |
 //! | `audit/` | a second opinion on a unit, which imports no plan and no kernel | freely |
-//! | `split_1.rs` | pairs the plan of that name with its kernel and its second opinion | freely |
+//! | `split_1.rs`, `split_2.rs` | each pairs the plan of that name with its kernel and its second opinion | freely |
 
 mod audit;
+mod families;
 mod join;
 mod plan;
 mod split_1;
+mod split_2;
 #[cfg(test)]
 mod tests;
 
 pub(super) use split_1::Split1Plan;
+pub(super) use split_2::Split2Plan;

@@ -86,6 +86,18 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn shift_left(self, a: __m256i, by: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_sllv_epi32(a, by) }
+    }
+
+    #[inline(always)]
+    fn shift_right(self, a: __m256i, by: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_srlv_epi32(a, by) }
+    }
+
+    #[inline(always)]
     fn nonzero(self, a: __m256i) -> __m256i {
         a
     }

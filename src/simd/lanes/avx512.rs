@@ -67,6 +67,18 @@ impl<const POPCOUNT: bool> Lanes for Avx512<POPCOUNT> {
     }
 
     #[inline(always)]
+    fn shift_left(self, a: __m512i, by: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe { _mm512_sllv_epi32(a, by) }
+    }
+
+    #[inline(always)]
+    fn shift_right(self, a: __m512i, by: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe { _mm512_srlv_epi32(a, by) }
+    }
+
+    #[inline(always)]
     fn nonzero(self, a: __m512i) -> __mmask16 {
         // SAFETY: `self` proves AVX-512 F.
         unsafe { _mm512_test_epi32_mask(a, a) }

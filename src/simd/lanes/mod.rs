@@ -1,4 +1,4 @@
-//! Vectors of 32-bit lanes, for the backtrack engine: one search node in each lane.
+//! Vectors of 32-bit lanes, for searches that keep one node in each lane.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -49,6 +49,12 @@ pub(crate) trait Lanes: Token {
 
     /// `a >> 1`.
     fn shift_down(self, a: Self::Vector) -> Self::Vector;
+
+    /// `a << by`, for `by` below 32.
+    fn shift_left(self, a: Self::Vector, by: Self::Vector) -> Self::Vector;
+
+    /// `a >> by`, for `by` below 32.
+    fn shift_right(self, a: Self::Vector, by: Self::Vector) -> Self::Vector;
 
     /// The lanes in which `a` is not zero.
     fn nonzero(self, a: Self::Vector) -> Self::Mask;

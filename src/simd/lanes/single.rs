@@ -62,6 +62,16 @@ impl<T: SingleLane> Lanes for T {
     }
 
     #[inline(always)]
+    fn shift_left(self, a: u32, by: u32) -> u32 {
+        a << by
+    }
+
+    #[inline(always)]
+    fn shift_right(self, a: u32, by: u32) -> u32 {
+        a >> by
+    }
+
+    #[inline(always)]
     fn nonzero(self, a: u32) -> bool {
         a != 0
     }

@@ -33,6 +33,9 @@ fn check<L: Lanes>(lanes: L, [x, y]: [[u32; MAX_WIDTH]; 2]) {
     assert_eq!(words(lanes.decrement(a)), each(|a, _| a.wrapping_sub(1)));
     assert_eq!(words(lanes.shift_up(a)), each(|a, _| a << 1));
     assert_eq!(words(lanes.shift_down(a)), each(|a, _| a >> 1));
+    let by = lanes.and(b, lanes.splat(31));
+    assert_eq!(words(lanes.shift_left(a, by)), each(|a, b| a << (b % 32)));
+    assert_eq!(words(lanes.shift_right(a, by)), each(|a, b| a >> (b % 32)));
 
     let wanted = Vec::from_iter((0..L::WIDTH).filter(|&i| x[i] != 0 && y[i] != 0).map(|i| x[i]));
     let (packing, kept) = lanes.packing(lanes.both(lanes.nonzero(a), lanes.nonzero(b)));

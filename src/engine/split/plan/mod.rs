@@ -7,4 +7,5 @@
 pub(super) mod sets;
 pub(super) mod sizes;
 pub(super) mod split_1;
+pub(super) mod split_2;
 pub(super) mod spread;

@@ -1,0 +1,163 @@
+//! Takes a unit through its tiles, or samples a corner of one.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::colour::Colour;
+use super::cover::{Family, MOST_BATCHES};
+use super::fill::{BUCKET_SLABS, Cells};
+use super::tile::{Tiles, Workspace, families};
+use crate::engine::split::plan::sizes::Sizes;
+use crate::engine::split::plan::split_2::{Unit, Units};
+use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
+use crate::simd::planes::PAIRS;
+use crate::simd::slabs::Slab;
+use crate::simd::{AnyBackend, Backend, Kernel, Simd};
+use crate::stop::Stop;
+
+pub(crate) struct FamilyCounter<'a> {
+    units: &'a Units,
+    backend: AnyBackend,
+    idle: Mutex<Vec<Workspace>>,
+    steps: AtomicU64,
+}
+
+/// The most memory that one thread takes in a level.
+pub(crate) fn thread_memory(sizes: Sizes) -> u64 {
+    /// The piles, the tables, the families, the counts and the allocator's slack.
+    const SMALL_THINGS: usize = 4 << 20;
+    let choose = |n: usize, k: usize| (0..k).fold(1, |ways, i| ways * (n - i) / (i + 1));
+    let colours = [0, 1].map(|parity| Colour::new(sizes, parity));
+    let stems = colours.map(|colour| choose(colour.columns(1), colour.queens[1].saturating_sub(2)));
+    let buckets = stems[0].max(stems[1]) * BUCKET_SLABS * size_of::<Slab>();
+    let labels = choose(colours[0].columns(1), sizes.odd) + 1;
+    let cells = MOST_BATCHES * PAIRS * MOST_BATCHES * labels * size_of::<Cells>();
+    (SMALL_THINGS + buckets + 2 * cells) as u64
+}
+
+impl<'a> FamilyCounter<'a> {
+    pub fn new(units: &'a Units, backend: AnyBackend) -> Self {
+        FamilyCounter { units, backend, idle: Mutex::default(), steps: 0.into() }
+    }
+
+    fn with_workspace<R>(
+        &self,
+        work: impl FnOnce(&mut Workspace) -> Result<R, Halt>,
+    ) -> Result<R, Halt> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = idle().pop();
+        let mut space = kept.unwrap_or_default();
+        let result = work(&mut space);
+        idle().push(space);
+        result
+    }
+}
+
+impl Counter for FamilyCounter<'_> {
+    fn simd(&self) -> Simd {
+        self.backend.simd()
+    }
+
+    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
+        let unit = &self.units.unit(unit);
+        let (count, steps) =
+            self.with_workspace(|space| self.backend.run(Whole { unit, space, watch }))?;
+        self.steps.fetch_add(steps, Relaxed);
+        Ok(count)
+    }
+
+    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
+        let (unit, scale) = self.units.unit_at(position);
+        let (units, random) = (self.units, Xoshiro256PlusPlus::seed_from_u64(seed));
+        let probe = self.with_workspace(|space| {
+            self.backend.run(Corner { units, unit, random, space, stop })
+        })?;
+        let Probe { count, seconds, steps, .. } = probe;
+        Ok(Probe { count: scale * count, seconds: scale * seconds, steps: scale * steps, ..probe })
+    }
+
+    fn work(&self) -> Work {
+        Work { steps: self.steps.load(Relaxed), ..Work::default() }
+    }
+}
+
+/// Gives a unit's count and its steps.
+pub(super) struct Whole<'a> {
+    pub unit: &'a Unit,
+    pub space: &'a mut Workspace,
+    pub watch: &'a Watch<'a>,
+}
+
+impl Kernel for Whole<'_> {
+    type Output = Result<(u128, u64), Halt>;
+
+    fn run<B: Backend>(self, backend: B) -> Self::Output {
+        let Whole { unit, space, watch } = self;
+        let (mut tiles, families) = (Tiles::new(backend, unit), families(unit));
+        let (mut count, mut done) = (0, 0);
+        for even in &families[0] {
+            for odd in &families[1] {
+                count += tiles.count([even, odd], space, watch.stop)?;
+                done += even.members.len() * odd.members.len();
+                watch.report(done as f64 / (unit.rows[0].len() * unit.rows[1].len()) as f64);
+            }
+        }
+        Ok((count, tiles.steps))
+    }
+}
+
+/// Estimates one unit from a few of the row sets of one tile. Each fill is a real one.
+struct Corner<'a> {
+    units: &'a Units,
+    unit: usize,
+    random: Xoshiro256PlusPlus,
+    space: &'a mut Workspace,
+    stop: &'a Stop,
+}
+
+impl Kernel for Corner<'_> {
+    type Output = Result<Probe, Halt>;
+
+    fn run<B: Backend>(mut self, backend: B) -> Self::Output {
+        let setting_up = Stopwatch::start();
+        let unit = &self.units.unit(self.unit);
+        let (mut tiles, families) = (Tiles::new(backend, unit), families(unit));
+        let mut probe = Probe { seconds: setting_up.elapsed().as_secs_f64(), ..Probe::default() };
+        if unit.rows.iter().any(Vec::is_empty) {
+            return Ok(probe);
+        }
+
+        // Each row set is as likely as any other to be in the sample.
+        let tile = [0, 1].map(|parity| {
+            let member = self.random.random_range(0..unit.rows[1 - parity].len() as u32) as usize;
+            let has_it = |family: &&Family| family.members.contains(&member);
+            families[parity].iter().find(has_it).expect("the families cover the list")
+        });
+        // Fills take about three times as long with each line that the board gains.
+        let most = 2 << (28usize.saturating_sub(unit.sizes.n) / 2).min(4);
+        let rows = [1, 0].map(|other| {
+            tile[other].members.choose_multiple(&mut self.random, most).copied().collect::<Vec<_>>()
+        });
+        let stands_for = [0, 1].map(|half| unit.rows[half].len() as f64 / rows[half].len() as f64);
+
+        for x in 0..unit.xs.len() {
+            for parity in [0, 1] {
+                let (filling, steps) = (Stopwatch::start(), tiles.steps);
+                tiles.fill(parity, x, tile[parity], &rows[parity], self.space, self.stop)?;
+                let families =
+                    unit.rows[1 - parity].len() as f64 / tile[parity].members.len() as f64;
+                probe.seconds += stands_for[parity] * families * filling.elapsed().as_secs_f64();
+                probe.steps += stands_for[parity] * families * (tiles.steps - steps) as f64;
+            }
+            let multiplying = Stopwatch::start();
+            let count = tiles.multiply(x, tile, [&rows[0], &rows[1]], self.space);
+            probe.seconds += stands_for[0] * stands_for[1] * multiplying.elapsed().as_secs_f64();
+            probe.count += stands_for[0] * stands_for[1] * count as f64;
+        }
+        Ok(probe)
+    }
+}

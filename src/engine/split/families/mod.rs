@@ -1,0 +1,29 @@
+//! The kernel of large boards. Its cost goes by the placement, and it keeps no shared lists.
+//!
+//! Fix a colour's rows and columns on the X side. Row sets of the Y side that differ in two rows
+//! share all their placements but the last two queens, and those are counted in bulk. The
+//! pseudocode heads `fill.rs`, and docs/engines.md works through an example.
+//!
+//! | file | its job |
+//! |---|---|
+//! | `colour.rs` | the two sides of one colour, and their diagonals |
+//! | `cover.rs` | gathers row sets into families |
+//! | `grow.rs` | places the queens of the X side and of a stem |
+//! | `columns.rs` | numbers the sets of odd columns, and knows which lead to a wanted Y |
+//! | `last_two.rs` | counts the last two queens, for a whole batch of row sets at once |
+//! | `fill.rs` | the cells of one family, for every Y |
+//! | `tile.rs` | fills both colours for two families, and multiplies their cells |
+//! | `counter.rs` | takes a unit through its tiles, or samples one |
+
+mod colour;
+mod columns;
+mod counter;
+mod cover;
+mod fill;
+mod grow;
+mod last_two;
+#[cfg(test)]
+mod tests;
+mod tile;
+
+pub(super) use counter::{FamilyCounter, thread_memory};

@@ -1,0 +1,1 @@
+//! The family kernel against a plain search.

@@ -1,0 +1,43 @@
+//! Pairs the frozen plan `split-2` with the family kernel, which counts its units.
+
+use super::families::{FamilyCounter, thread_memory};
+use super::plan::split_2::Units;
+use crate::engine::{Auditor, Counter, Plan};
+use crate::job::{Method, Named, PlanName};
+use crate::simd::{AnyBackend, Simd};
+
+pub(crate) struct Split2Plan {
+    units: Units,
+}
+
+impl Split2Plan {
+    pub fn new(n: usize) -> Split2Plan {
+        Split2Plan { units: Units::new(n) }
+    }
+}
+
+impl Plan for Split2Plan {
+    fn name(&self) -> PlanName {
+        PlanName(Named::Split2)
+    }
+
+    fn units(&self) -> usize {
+        self.units.len()
+    }
+
+    fn cost(&self, unit: usize) -> u64 {
+        self.units.cost(unit)
+    }
+
+    fn memory(&self, threads: usize) -> u64 {
+        self.units.levels().map(thread_memory).max().unwrap_or(0) * threads as u64
+    }
+
+    fn counter(&self, simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
+        Box::new(FamilyCounter::new(&self.units, AnyBackend::new(simd)))
+    }
+
+    fn auditor(&self, _method: Method, _simd: Simd) -> Box<dyn Auditor + '_> {
+        unimplemented!("the audit has no reading of split-2 yet")
+    }
+}

@@ -1,0 +1,122 @@
+//! 32 nodes in a word, with 32 bits for each lane.
+
+use std::arch::x86_64::*;
+
+use bytemuck::{cast, cast_ref, cast_slice, pod_read_unaligned};
+
+use super::{Block, Counts, PAIRS, Planes, lanes_of};
+use crate::simd::slabs::Slabs;
+use crate::simd::tokens::Avx512;
+
+/// Runs intrinsics that touch no memory.
+macro_rules! registers {
+    ($($code:tt)*) => {
+        // SAFETY: these need only the features that `self` proves.
+        unsafe { $($code)* }
+    };
+}
+
+/// A register with the value of an expression for each of its lanes.
+macro_rules! each_lane {
+    ($lane:ident => $value:expr) => {
+        cast::<[u32; 16], __m512i>(
+            const {
+                let (mut lanes, mut $lane) = ([0; 16], 0u32);
+                while $lane < 16 {
+                    lanes[$lane as usize] = $value;
+                    $lane += 1;
+                }
+                lanes
+            },
+        )
+    };
+}
+
+impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
+    /// One step of a transposition: each lane swaps half its bits with the lane that is `BY` away.
+    #[inline(always)]
+    fn exchange<const BY: u32>(self, v: __m512i) -> __m512i {
+        let turn = each_lane!(lane => if lane & BY == 0 { BY } else { 32 - BY });
+        let kept = each_lane!(lane => (u32::MAX / ((1 << BY) + 1)) << (lane & BY));
+        let other = registers!(_mm512_permutexvar_epi32(each_lane!(lane => lane ^ BY), v));
+        self.select(kept, v, registers!(_mm512_rolv_epi32(other, turn)))
+    }
+}
+
+impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
+    type Word = __m512i;
+
+    const NODES: usize = 32;
+
+    /// Transposes two matrices of 32 x 32 bits, one for each kind of diagonal, and reverses the
+    /// planes of the first.
+    #[inline(always)]
+    fn turn_over(self, nodes: &Block) -> Block {
+        let [a, b, c, d]: [__m512i; 4] = cast(*nodes);
+        let mut planes = [a; 4];
+        let halves = [each_lane!(lane => 2 * lane), each_lane!(lane => 2 * lane + 1)];
+        for (planes, half) in planes.chunks_exact_mut(2).zip(halves) {
+            let low = self.splat(0x0000_ffff_0000_ffff);
+            registers! {
+                let first = _mm512_permutex2var_epi32(a, half, b);
+                let second = _mm512_permutex2var_epi32(c, half, d);
+                planes[0] = self.select(low, first, _mm512_slli_epi32::<16>(second));
+                planes[1] = self.select(low, _mm512_srli_epi32::<16>(first), second);
+            }
+        }
+        for v in &mut planes {
+            *v = self.exchange::<1>(self.exchange::<2>(self.exchange::<4>(self.exchange::<8>(*v))));
+        }
+        let backwards = each_lane!(lane => 15 - lane);
+        [planes[0], planes[1]] = registers!([
+            _mm512_permutexvar_epi32(backwards, planes[1]),
+            _mm512_permutexvar_epi32(backwards, planes[0]),
+        ]);
+        cast(planes)
+    }
+
+    #[inline(always)]
+    fn spare(self, planes: &Block, _word: usize, falling: usize, rising: usize) -> __m512i {
+        let planes: &[u32; 64] = cast_ref(planes);
+        let falling = pod_read_unaligned(cast_slice(&planes[falling..][..16]));
+        let rising = pod_read_unaligned(cast_slice(&planes[32 + rising..][..16]));
+        self.xor(self.or(falling, rising), self.splat(u64::MAX))
+    }
+
+    #[inline(always)]
+    fn picker(self, rows: [[u8; 2]; PAIRS]) -> __m512i {
+        cast(lanes_of(rows).map(u32::from))
+    }
+
+    #[inline(always)]
+    fn pick(self, rows: __m512i, picker: __m512i) -> __m512i {
+        registers!(_mm512_permutexvar_epi32(picker, rows))
+    }
+
+    /// Without native counts, each byte of a lane has a sum of its own.
+    #[inline(always)]
+    fn count_common(self, sum: __m512i, a: __m512i, b: __m512i) -> __m512i {
+        let both = self.and(a, b);
+        registers! {
+            let ones = if POPCOUNT { _mm512_popcnt_epi32(both) } else { self.popcount_bytes(both) };
+            _mm512_add_epi32(sum, ones)
+        }
+    }
+
+    #[inline(always)]
+    fn gate(self, pairs: [bool; PAIRS]) -> __m512i {
+        let open = if POPCOUNT { u32::MAX } else { 0x0101_0101 };
+        cast([pairs.map(|heeded| u32::from(heeded) * open); 2])
+    }
+
+    #[inline(always)]
+    fn add(self, counts: &mut Counts, sum: __m512i, gate: __m512i) {
+        registers! {
+            let lanes = match POPCOUNT {
+                true => _mm512_and_si512(sum, gate),
+                false => _mm512_madd_epi16(_mm512_maddubs_epi16(sum, gate), _mm512_set1_epi16(1)),
+            };
+            *counts = cast(_mm256_add_epi16(cast(*counts), _mm512_cvtepi32_epi16(lanes)));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The operations of the family kernel, on nodes that have been turned over into bit planes.
+//!
+//! A node is a u64 with a bit for each diagonal that it has taken. Turned over, each diagonal has a
+//! *plane*, with a bit for each node. A *word* holds the bits of a few nodes sixteen times: once
+//! for each row of a sub-board, or once for each lane. Each of eight pairs of rows has two lanes,
+//! one for each order of its rows.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
+mod portable;
+#[cfg(test)]
+mod tests;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::slabs::{Slab, Slabs};
+
+/// The pairs of rows that a word has lanes for.
+pub(crate) const PAIRS: usize = 8;
+
+/// 32 nodes, or their planes.
+pub(crate) type Block = [Slab; 4];
+
+/// Two counts for each pair of rows, which only mean something when they are added up.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Counts(pub [[u16; PAIRS]; 2]);
+
+pub(crate) trait Planes: Slabs {
+    type Word: Pod;
+
+    /// The nodes in a word. It divides 32.
+    const NODES: usize;
+
+    fn turn_over(self, nodes: &Block) -> Block;
+
+    /// For each row r of 16, the nodes of a block's `word` that have neither bit `31 - falling - r`
+    /// nor bit `32 + rising + r`. Both numbers are at most 16.
+    fn spare(self, planes: &Block, word: usize, falling: usize, rising: usize) -> Self::Word;
+
+    /// What makes [`pick`](Self::pick) give each pair's two lanes these two rows.
+    fn picker(self, rows: [[u8; 2]; PAIRS]) -> Self::Word;
+
+    /// Turns a word of rows into a word of lanes.
+    fn pick(self, rows: Self::Word, picker: Self::Word) -> Self::Word;
+
+    /// Adds to each lane of `sum` the nodes that are in both `a` and `b`. A sum starts as zeros,
+    /// and has room for 15 words.
+    fn count_common(self, sum: Self::Word, a: Self::Word, b: Self::Word) -> Self::Word;
+
+    /// What makes [`add`](Self::add) heed only these pairs.
+    fn gate(self, pairs: [bool; PAIRS]) -> Self::Word;
+
+    /// Adds both lanes of each pair to its counts. Neither count grows by more than the nodes that
+    /// the words of `sum` had room for.
+    fn add(self, counts: &mut Counts, sum: Self::Word, gate: Self::Word);
+}
+
+/// Turns over the eight nodes that each 64-bit lane has in these registers. Register i then has, in
+/// each 128 bits, the planes of bits 16 i to 16 i + 15 of the first lane, and register 4 + i those
+/// of the second lane.
+///
+/// `exchange(a, b, shift, low)` swaps the bits `low` of each byte of `b` with those that lie
+/// `shift` higher in `a`. `zip(a, b, bytes)` interleaves pieces of that size.
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+#[inline(always)]
+fn turn_over_bytes<R: Copy>(
+    mut v: [R; 8],
+    exchange: impl Fn(R, R, u8, u8) -> [R; 2],
+    zip: impl Fn(R, R, usize) -> [R; 2],
+) -> [R; 8] {
+    // After these, register j has bit j of every byte.
+    for (shift, low) in [(4, 0x0f), (2, 0x33), (1, 0x55)] {
+        for i in 0..8 {
+            if i & shift == 0 {
+                [v[i], v[i + shift]] = exchange(v[i], v[i + shift], shift as u8, low);
+            }
+        }
+    }
+    for bytes in [1, 2, 4] {
+        let before = v;
+        for i in 0..4 {
+            [v[i], v[i + 4]] = zip(before[2 * i], before[2 * i + 1], bytes);
+        }
+    }
+    [v[0], v[4], v[2], v[6], v[1], v[5], v[3], v[7]]
+}
+
+/// The first of each pair, and then the second of each: the order of [`Counts`].
+#[inline(always)]
+fn lanes_of(rows: [[u8; 2]; PAIRS]) -> [u8; 2 * PAIRS] {
+    std::array::from_fn(|lane| rows[lane % PAIRS][lane / PAIRS])
+}

@@ -1,0 +1,75 @@
+//! 32 nodes in a word, which is an array with a u32 for each lane.
+
+use std::array::from_fn;
+
+use bytemuck::{cast, cast_mut, cast_ref};
+
+use super::{Block, Counts, PAIRS, Planes, lanes_of};
+use crate::simd::tokens::Portable;
+
+type Word = [u32; 2 * PAIRS];
+
+impl Planes for Portable {
+    type Word = Word;
+
+    const NODES: usize = 32;
+
+    /// Transposes two matrices of 32 x 32 bits side by side. Each u64 ends up with the plane of a
+    /// falling diagonal in its low half, and that of a rising one in its high half.
+    #[inline(always)]
+    fn turn_over(self, nodes: &Block) -> Block {
+        let mut rows: [u64; 32] = cast(*nodes);
+        for shift in [16, 8, 4, 2, 1] {
+            let low = u64::MAX / ((1 << shift) + 1);
+            for both in rows.chunks_exact_mut(2 * shift) {
+                let (upper, lower) = both.split_at_mut(shift);
+                for (a, b) in upper.iter_mut().zip(lower) {
+                    let differ = (*a >> shift ^ *b) & low;
+                    (*a, *b) = (*a ^ differ << shift, *b ^ differ);
+                }
+            }
+        }
+        cast(rows)
+    }
+
+    #[inline(always)]
+    fn spare(self, planes: &Block, _word: usize, falling: usize, rising: usize) -> Word {
+        let planes: &[[u32; 2]; 32] = cast_ref(planes);
+        from_fn(|row| !(planes[31 - falling - row][0] | planes[rising + row][1]))
+    }
+
+    #[inline(always)]
+    fn picker(self, rows: [[u8; 2]; PAIRS]) -> Word {
+        lanes_of(rows).map(u32::from)
+    }
+
+    #[inline(always)]
+    fn pick(self, rows: Word, picker: Word) -> Word {
+        from_fn(|lane| rows[picker[lane] as usize % rows.len()])
+    }
+
+    /// Each byte of a lane has a sum of its own, which spares every count its last steps.
+    #[inline(always)]
+    fn count_common(self, sum: Word, a: Word, b: Word) -> Word {
+        from_fn(|lane| {
+            let ones = a[lane] & b[lane];
+            let twos = ones - (ones >> 1 & 0x5555_5555);
+            let fours = (twos & 0x3333_3333) + (twos >> 2 & 0x3333_3333);
+            sum[lane] + ((fours + (fours >> 4)) & 0x0f0f_0f0f)
+        })
+    }
+
+    #[inline(always)]
+    fn gate(self, pairs: [bool; PAIRS]) -> Word {
+        from_fn(|lane| if pairs[lane % PAIRS] { 0x00ff_00ff } else { 0 })
+    }
+
+    #[inline(always)]
+    fn add(self, counts: &mut Counts, sum: Word, gate: Word) {
+        let counts: &mut [u16; 2 * PAIRS] = cast_mut(counts);
+        for lane in 0..counts.len() {
+            let halves = (sum[lane] & gate[lane]) + (sum[lane] >> 8 & gate[lane]);
+            counts[lane] += (halves + (halves >> 16)) as u16;
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Every back end against the definition, one node at a time.
+
+use bytemuck::{Zeroable, cast};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::{Counts, PAIRS, Planes};
+use crate::simd::{AnyBackend, Backend, Kernel};
+
+#[derive(Clone, Copy, Debug)]
+struct Case {
+    nodes: [u64; 32],
+    /// The first falling and the first rising diagonal of two columns.
+    columns: [[usize; 2]; 2],
+    rows: [[u8; 2]; PAIRS],
+    heeded: [bool; PAIRS],
+}
+
+impl Case {
+    fn random(random: &mut impl Rng) -> Case {
+        let thinning = random.random_range(0..6);
+        let mut node = || (0..thinning).fold(u64::MAX, |bits, _| bits & random.random::<u64>());
+        Case {
+            nodes: [(); 32].map(|()| if thinning == 5 { 0 } else { node() }),
+            columns: [(); 2].map(|()| [(); 2].map(|()| random.random_range(0..=16))),
+            rows: [(); PAIRS].map(|()| [(); 2].map(|()| random.random_range(0..16))),
+            heeded: [(); PAIRS].map(|()| random.random_ratio(3, 4)),
+        }
+    }
+
+    /// The nodes with room for two queens, one in each column and one in each row of the pair.
+    fn expected(&self, nodes: &[u64], pair: usize) -> u16 {
+        let spares = |node: u64, column: usize, order: usize| {
+            let (row, [falling, rising]) =
+                (usize::from(self.rows[pair][order]), self.columns[column]);
+            (node >> (31 - falling - row) | node >> (32 + rising + row)) & 1 == 0
+        };
+        let ways = |&node| (0..2).filter(move |&i| spares(node, 0, i) && spares(node, 1, 1 - i));
+        u16::from(self.heeded[pair]) * nodes.iter().flat_map(ways).count() as u16
+    }
+
+    fn check<B: Planes>(&self, b: B) {
+        let planes = b.turn_over(&cast(self.nodes));
+        let pickers = [b.picker(self.rows), b.picker(self.rows.map(|[a, b]| [b, a]))];
+        for (word, nodes) in self.nodes.chunks(B::NODES).enumerate() {
+            let [first, second] = [0, 1].map(|i| {
+                b.pick(b.spare(&planes, word, self.columns[i][0], self.columns[i][1]), pickers[i])
+            });
+            let sum = (0..15).fold(B::Word::zeroed(), |sum, _| b.count_common(sum, first, second));
+            let mut counts = Counts([[1000; PAIRS]; 2]);
+            b.add(&mut counts, sum, b.gate(self.heeded));
+            for pair in 0..PAIRS {
+                let added = counts.0.map(|counts| counts[pair] - 1000);
+                assert_eq!(added[0] + added[1], 15 * self.expected(nodes, pair), "{self:?}");
+                assert!(added.iter().all(|&added| usize::from(added) <= 15 * B::NODES));
+            }
+        }
+    }
+}
+
+impl Kernel for Case {
+    type Output = ();
+
+    fn run<B: Backend>(self, backend: B) {
+        self.check(backend);
+    }
+}
+
+#[test]
+fn planes_count_the_nodes_with_room_for_two_queens() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for backend in AnyBackend::testable() {
+        (0..300).for_each(|_| backend.run(Case::random(&mut random)));
+    }
+}
