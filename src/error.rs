@@ -1,11 +1,12 @@
 //! Why a count could not be made. Each message names the cause and, where there is one, the remedy.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 
 use crate::limits::{MAX_FILE_BYTES, MAX_N, MAX_PREFIX_ROWS, MAX_SHARDS, MAX_THREADS};
+use crate::paths::lock_of;
 use crate::simd::Simd;
 
 /// What can go wrong with a count, an estimate or a checkpoint.
@@ -104,7 +105,7 @@ pub enum Error {
     ThreadsOutOfRange(usize),
 
     /// The system would not start the threads.
-    #[error("cannot start {threads} threads: {reason}\nuse fewer, or raise the limit (ulimit -u)")]
+    #[error("cannot start {threads} threads: {reason}\nuse fewer, or raise ulimit -u or -v")]
     ThreadsRefused {
         /// How many were asked for.
         threads: usize,
@@ -117,7 +118,7 @@ pub enum Error {
     Stopped,
 
     /// A checkpoint cannot be read, written or used.
-    #[error("{path:?} {fault}")]
+    #[error("{path:?} {fault}{}", fault.advice(path))]
     Checkpoint {
         /// The file.
         path: PathBuf,
@@ -173,6 +174,10 @@ pub enum CheckpointFault {
     #[error("is not an nq-par checkpoint; check the name")]
     NotACheckpoint,
 
+    /// An editor or a shell has saved it again in another encoding.
+    #[error("has been saved as UTF-16, but a checkpoint is ASCII; save it again as UTF-8")]
+    Utf16,
+
     /// It is larger than any checkpoint.
     #[error("is larger than {}, which no checkpoint is; check the name", ByteSize(MAX_FILE_BYTES))]
     TooLarge,
@@ -208,6 +213,15 @@ pub enum CheckpointFault {
 }
 
 impl CheckpointFault {
+    /// The part of the remedy that depends on the file's name.
+    fn advice(&self, path: &Path) -> String {
+        let CheckpointFault::InUse = self else { return String::new() };
+        format!(
+            "\nif that run's machine has crashed, as NFS may not see, delete {:?}",
+            lock_of(path)
+        )
+    }
+
     pub(crate) fn at(self, path: impl Into<PathBuf>) -> Error {
         Error::Checkpoint { path: path.into(), fault: self }
     }

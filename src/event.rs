@@ -51,6 +51,13 @@ pub enum Event<'a> {
     SaveFailed(&'a Error),
     /// After a failure, all finished work is saved again.
     SaveRecovered,
+    /// The last save failed, so all finished work went to one of the files that
+    /// [`rescue_to`](crate::Count::rescue_to) named.
+    #[non_exhaustive]
+    Rescued {
+        /// That file.
+        path: &'a Path,
+    },
 }
 
 /// A stage of the work.
@@ -79,12 +86,17 @@ pub struct Progress {
     pub units_done: usize,
     /// All units of the stage.
     pub units_total: usize,
-    /// From 0 to 1. Units differ in cost, and this weighs them by it.
+    /// From 0 to 1. Units differ in cost, and this weighs them by it. In a count it includes the
+    /// finished parts of the units in flight.
     pub fraction: f64,
     /// The time since the stage began.
     pub elapsed: Duration,
-    /// The time left, at this run's own pace. `None` until there is a pace to go by.
+    /// The time left. In a count it is `None` until it is known within a factor of two, and it
+    /// supposes that the run has its cores to itself.
     pub remaining: Option<Duration>,
     /// The least time that can be left, given how long the units in flight have taken so far.
     pub remaining_at_least: Duration,
+    /// The share of its cores' time that a count has had, from 0 to 1. Other programs and waits
+    /// for memory lower it. `None` until a unit has ended.
+    pub share_of_cores: Option<f64>,
 }

@@ -10,6 +10,9 @@
 //! |---|---|
 //! | count, with checkpoints, shards, progress and cancellation | [`Count`] |
 //! | predict the time and the result of a count | [`Count::estimate`] |
+//! | go on from a checkpoint, whatever it is of | [`Checkpoint`] |
+//! | see how far runs are, and whether they are alive | [`Statuses`] |
+//! | measure how a machine scales over threads | [`Count::bench`] |
 //! | add up the checkpoints of shards | [`Merge`] |
 //! | count a checkpoint's units again in another way | [`Verify`] |
 //! | list, find, check, read and draw boards | [`board`] |
@@ -36,6 +39,7 @@ mod event;
 mod job;
 mod known;
 mod limits;
+mod paths;
 mod pool;
 mod run;
 mod simd;
@@ -48,8 +52,9 @@ pub use job::{Engine, Method, PlanName, Shard};
 pub use limits::{MAX_N, MAX_THREADS};
 pub use pool::available_threads;
 pub use run::{
-    Check, Count, CrossCheck, Estimate, Measured, Merge, Merged, Outcome, Quantity, Sample,
-    Sampling, Tally, Unique, Verdict, Verified, Verify, WrongUnit,
+    Check, Checkpoint, Count, CrossCheck, Estimate, Measured, Merge, Merged, Outcome, Quantity,
+    Running, Sample, Sampling, Scaling, Status, Statuses, Tally, Unique, Verdict, Verified, Verify,
+    WrongUnit,
 };
 pub use simd::Simd;
 pub use stop::Stop;

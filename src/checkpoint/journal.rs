@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 use super::format::{Entry, Header, Record};
 use super::ledger::Ledger;
 use super::lock::Lock;
-use super::read::{Ending, Reader};
+use super::pulse::Pulse;
+use super::read::{Ending, Reader, refusal};
 use crate::error::{CheckpointFault, Error};
-use crate::event::{Event, Observer};
+use crate::event::{Event, Observer, Progress};
 use crate::job::Shard;
+use crate::stop::Stop;
 
 pub(crate) struct Journal {
     path: PathBuf,
@@ -38,7 +40,11 @@ impl Journal {
 
     /// Claims a file and reads what it holds: nothing, if it is empty or absent. Later saves must
     /// list the ledger's records first.
-    pub fn open(path: &Path, observe: Observer) -> Result<(Journal, Option<Ledger>), Error> {
+    pub fn open(
+        path: &Path,
+        stop: &Stop,
+        observe: Observer,
+    ) -> Result<(Journal, Option<Ledger>), Error> {
         let mut journal = Journal::new(path);
         journal.length()?;
         match journal.claim(observe) {
@@ -46,7 +52,7 @@ impl Journal {
             Ok(()) | Err(CheckpointFault::Write(_)) => {}
             Err(fault) => return Err(fault.at(path)),
         }
-        let ledger = journal.read(observe)?;
+        let ledger = journal.read(stop, observe)?;
         Ok((journal, ledger))
     }
 
@@ -68,7 +74,7 @@ impl Journal {
         // Somebody may have deleted, cut or replaced the file, and then it needs older records too.
         let mut found = None;
         if self.length()? != self.disk.bytes {
-            found = self.read(observe)?;
+            found = self.read(&Stop::new(), observe)?;
             self.disk.records = 0;
             if let Some(Err(fault)) = found.as_ref().map(|found| found.header.expect(header)) {
                 self.disk = Disk::default();
@@ -92,7 +98,15 @@ impl Journal {
         Ok(())
     }
 
+    /// Tells whoever looks at the file's lock how far the run is.
+    pub fn post(&mut self, progress: &Progress) {
+        if let Some(lock) = &mut self.lock {
+            lock.post(&Pulse::new(progress));
+        }
+    }
+
     fn claim(&mut self, observe: Observer) -> Result<(), CheckpointFault> {
+        self.lock.take_if(|lock| lock.is_lost());
         if self.lock.is_none() && !self.lock.insert(Lock::acquire(&self.path)?).is_held() {
             observe(Event::Unlocked { path: &self.path });
         }
@@ -109,11 +123,13 @@ impl Journal {
         }
     }
 
-    fn read(&mut self, observe: Observer) -> Result<Option<Ledger>, Error> {
+    fn read(&mut self, stop: &Stop, observe: Observer) -> Result<Option<Ledger>, Error> {
         self.disk = Disk::default();
         let bytes = self.length()?;
-        let reader = if bytes == 0 { Ok(None) } else { Reader::open(&self.path) };
-        let Some(reader) = reader.map_err(|fault| fault.at(&self.path))? else { return Ok(None) };
+        let reader = if bytes == 0 { Ok(None) } else { Reader::open(&self.path, stop) };
+        let Some(reader) = reader.map_err(|fault| refusal(fault, &self.path))? else {
+            return Ok(None);
+        };
         let mut ledger = Ledger::new(reader.header().clone());
         let ending = ledger.absorb(&self.path, reader, observe)?;
         let (shards, records) = (ledger.shards.clone(), ledger.records().len());
@@ -145,7 +161,7 @@ impl Journal {
                 out.write_all(codec.line(entry).as_bytes())?;
             }
             out.flush()?;
-            file.sync_all()?;
+            sync(&file)?;
             out.stream_position()
         };
         let bytes = write().inspect_err(|_| _ = file.set_len(sound_bytes))?;
@@ -154,6 +170,27 @@ impl Journal {
         }
         Ok(bytes)
     }
+}
+
+/// Syncs as well as the file system can. One that cannot at all still keeps what was written.
+#[cfg(unix)]
+pub(super) fn sync(file: &File) -> io::Result<()> {
+    use rustix::io::Errno;
+    let is_unsupported = |error: &io::Error| {
+        let refusals = [Errno::INVAL, Errno::NOSYS, Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY];
+        Errno::from_io_error(error).is_some_and(|errno| refusals.contains(&errno))
+    };
+    // On macOS `sync_all` asks for F_FULLFSYNC, which SMB lacks although it has fsync.
+    let mut synced = file.sync_all();
+    if synced.as_ref().is_err_and(is_unsupported) {
+        synced = rustix::fs::fsync(file).map_err(io::Error::from);
+    }
+    synced.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+}
+
+#[cfg(not(unix))]
+fn sync(file: &File) -> io::Result<()> {
+    file.sync_all()
 }
 
 /// Makes a new file's name survive a power cut, on the systems that can sync a directory.

@@ -3,33 +3,43 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use super::format::{Entry, Header, Record};
-use super::read::{Ending, Reader};
+use super::input::GRACE;
+use super::read::{Ending, Reader, refusal};
 use crate::engine::Plan;
 use crate::error::Error;
 use crate::event::{Event, Observer};
 use crate::job::Shard;
+use crate::stop::Stop;
 
 pub(crate) struct Ledger {
     pub header: Header,
     pub shards: BTreeSet<Shard>,
-    /// Each unit's record, and where in `paths` it came from.
-    records: BTreeMap<u32, (Record, usize)>,
-    paths: Vec<PathBuf>,
+    /// In the order of reading. A count takes this vector over, so that it is never held twice.
+    records: Vec<Record>,
+    /// Each unit's place in `records`.
+    places: BTreeMap<u32, u32>,
+    /// Each file, and the place of the first record that it added.
+    paths: Vec<(PathBuf, u32)>,
 }
 
 impl Ledger {
     pub(super) fn new(header: Header) -> Ledger {
-        Ledger { header, shards: BTreeSet::new(), records: BTreeMap::new(), paths: Vec::new() }
+        let (shards, records, places, paths) = Default::default();
+        Ledger { header, shards, records, places, paths }
     }
 
     /// Reads files that must all belong to one job. Empty ones, which a run leaves for a moment
-    /// as it starts, are passed over.
-    pub fn read(paths: &[PathBuf], observe: Observer) -> Result<Ledger, Error> {
-        let mut ledger = None;
+    /// as it starts, are passed over. A stop ends a long read with [`Error::Stopped`].
+    pub fn read(paths: &[PathBuf], stop: &Stop, observe: Observer) -> Result<Ledger, Error> {
+        let (mut ledger, started) = (None, Instant::now());
         for path in paths {
-            if let Some(reader) = Reader::open(path).map_err(|fault| fault.at(path))? {
+            if stop.is_requested() && started.elapsed() >= GRACE {
+                return Err(Error::Stopped);
+            }
+            if let Some(reader) = Reader::open(path, stop).map_err(|fault| refusal(fault, path))? {
                 let ledger = ledger.get_or_insert_with(|| Ledger::new(reader.header().clone()));
                 ledger.absorb(path, reader, observe)?;
             }
@@ -45,10 +55,10 @@ impl Ledger {
         observe: Observer,
     ) -> Result<Ending, Error> {
         reader.header().expect(&self.header).map_err(|fault| fault.at(path))?;
-        self.paths.push(path.into());
-        while let Some(entry) = reader.next_entry().map_err(|fault| fault.at(path))? {
+        self.paths.push((path.into(), self.records.len() as u32));
+        while let Some(entry) = reader.next_entry().map_err(|fault| refusal(fault, path))? {
             match entry {
-                Entry::Unit(record) => self.add(record)?,
+                Entry::Unit(record) => self.add(record, path)?,
                 Entry::Shard(shard) => _ = self.shards.insert(shard),
             }
         }
@@ -59,41 +69,51 @@ impl Ledger {
         Ok(ending)
     }
 
-    /// Adds a record of the latest file.
-    fn add(&mut self, record: Record) -> Result<(), Error> {
-        let latest = self.paths.len() - 1;
-        let &mut (known, source) = self.records.entry(record.unit).or_insert((record, latest));
+    fn add(&mut self, record: Record, path: &Path) -> Result<(), Error> {
+        let place = *self.places.entry(record.unit).or_insert(self.records.len() as u32);
+        let Some(known) = self.records.get(place as usize) else {
+            let bytes = size_of_val(&self.records[..]) as u64;
+            self.records.try_reserve(1).map_err(|_| Error::OutOfMemory { bytes })?;
+            self.records.push(record);
+            return Ok(());
+        };
         if known.count == record.count {
             return Ok(());
         }
         Err(Error::Conflict {
             unit: record.unit as usize,
             counts: [known.count, record.count],
-            paths: [source, latest].map(|index| self.paths[index].clone()),
+            paths: [self.source(known).into(), path.into()],
         })
     }
 
     /// The plan whose units the records count.
     pub fn plan(&self) -> Result<Box<dyn Plan>, Error> {
-        self.header.rebuild_plan().map_err(|fault| fault.at(&self.paths[0]))
+        self.header.rebuild_plan().map_err(|fault| fault.at(&self.paths[0].0))
     }
 
     /// Refuses the files where `wanted` is at hand.
     pub fn expect(&self, wanted: &Header) -> Result<(), Error> {
-        self.header.expect(wanted).map_err(|fault| fault.at(&self.paths[0]))
+        self.header.expect(wanted).map_err(|fault| fault.at(&self.paths[0].0))
     }
 
     /// In the order of their units.
     pub fn records(&self) -> impl ExactSizeIterator<Item = Record> + '_ {
-        self.records.values().map(|&(record, _)| record)
+        self.places.values().map(|&place| self.records[place as usize])
+    }
+
+    /// In no special order.
+    pub fn into_records(self) -> Vec<Record> {
+        self.records
     }
 
     pub fn get(&self, unit: u32) -> Option<Record> {
-        self.records.get(&unit).map(|&(record, _)| record)
+        self.places.get(&unit).map(|&place| self.records[place as usize])
     }
 
     /// The first file that holds a record of this ledger.
     pub fn source(&self, record: &Record) -> &Path {
-        &self.paths[self.records[&record.unit].1]
+        let place = self.places[&record.unit];
+        &self.paths[self.paths.partition_point(|&(_, first)| first <= place) - 1].0
     }
 }

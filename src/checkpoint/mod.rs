@@ -5,14 +5,19 @@
 //! a save can therefore harm what was saved before.
 
 mod format;
+mod input;
 mod journal;
 mod ledger;
 mod lock;
+mod outline;
+mod pulse;
 mod read;
 
 pub(crate) use format::{Header, Record};
 pub(crate) use journal::Journal;
 pub(crate) use ledger::Ledger;
+pub(crate) use lock::Holder;
+pub(crate) use outline::{Outline, only_shard};
 
 #[cfg(test)]
 mod tests;

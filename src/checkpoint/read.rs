@@ -1,12 +1,16 @@
 //! Reads one checkpoint, trusting nothing: whatever is not a sound entry is set aside and reported.
 
-use std::fs::File;
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Take};
 use std::path::Path;
 
 use super::format::{Codec, Entry, HEADER_LINES, Header, MAGIC};
-use crate::error::CheckpointFault::{self, CutHeader, DamagedHeader, NotACheckpoint};
+use super::input::{CHUNK_BYTES, Input};
+use crate::error::CheckpointFault::{self, CutHeader, DamagedHeader, NotACheckpoint, Utf16};
+use crate::error::Error;
+use crate::job::Shard;
 use crate::limits::MAX_FILE_BYTES;
+use crate::stop::Stop;
 
 /// The longest sound line, the open squares of n = 32, has under 300 bytes.
 pub(super) const MAX_LINE_BYTES: usize = 1024;
@@ -43,14 +47,15 @@ pub(super) struct Reader<R> {
     ending: Ending,
 }
 
-impl Reader<BufReader<File>> {
+/// The error for a fault that reading `path` met.
+pub(super) fn refusal(fault: CheckpointFault, path: &Path) -> Error {
+    if Input::was_stopped(&fault) { Error::Stopped } else { fault.at(path) }
+}
+
+impl Reader<BufReader<Input>> {
     /// `None` for an empty file.
-    pub fn open(path: &Path) -> Result<Option<Self>, CheckpointFault> {
-        let file = File::open(path).map_err(CheckpointFault::Read)?;
-        if file.metadata().map_err(CheckpointFault::Read)?.len() > MAX_FILE_BYTES {
-            return Err(CheckpointFault::TooLarge);
-        }
-        Reader::new(BufReader::with_capacity(1 << 16, file))
+    pub fn open(path: &Path, stop: &Stop) -> Result<Option<Self>, CheckpointFault> {
+        Reader::new(BufReader::with_capacity(CHUNK_BYTES, Input::open(path, stop)?))
     }
 }
 
@@ -63,6 +68,9 @@ impl<R: BufRead> Reader<R> {
             && lines.number < HEADER_WITHIN_LINES
             && lines.advance()?
         {
+            if header_lines.is_empty() && is_magic_in_utf16(&lines.line) {
+                return Err(Utf16);
+            }
             let Some(text) = lines.text() else {
                 let is_first = header_lines.is_empty();
                 return Err(if is_first { NotACheckpoint } else { DamagedHeader });
@@ -121,10 +129,30 @@ impl<R: BufRead> Reader<R> {
         Ok(None)
     }
 
+    /// The shards in the rest of the file, and the number of its other lines, which go unchecked.
+    pub fn skim(&mut self) -> Result<(BTreeSet<Shard>, usize), CheckpointFault> {
+        let (mut shards, mut others) = (BTreeSet::new(), 0);
+        while self.lines.advance()? {
+            self.lines.finish_line()?;
+            let may_be_shard = !self.lines.line[0].is_ascii_digit();
+            match may_be_shard.then(|| self.codec.parse(self.lines.text()?)).flatten() {
+                Some(Entry::Shard(shard)) => _ = shards.insert(shard),
+                _ => others += 1,
+            }
+        }
+        Ok((shards, others))
+    }
+
     /// What the entries read so far have shown.
     pub fn condition(&self) -> (Damage, Ending) {
         (self.damage, self.ending)
     }
+}
+
+/// In either byte order, with a byte order mark or without.
+fn is_magic_in_utf16(line: &[u8]) -> bool {
+    let wide: Vec<u8> = MAGIC.bytes().flat_map(|byte| [byte, 0]).collect();
+    (0..4).any(|start| line.get(start..).is_some_and(|rest| rest.starts_with(&wide)))
 }
 
 /// Cuts input into lines, in bounded memory whatever it holds.

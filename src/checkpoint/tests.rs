@@ -14,6 +14,7 @@ use super::*;
 use crate::error::{CheckpointFault, Error};
 use crate::job::{Job, Problem, Shard};
 use crate::limits::MAX_FILE_BYTES;
+use crate::stop::Stop;
 
 fn header(n: usize) -> Header {
     let job = Job::new(Problem::whole(n), None).unwrap();
@@ -117,7 +118,7 @@ fn endless_input_is_refused() {
 fn a_file_past_the_limit_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(MAX_FILE_BYTES + 1).unwrap();
-    assert!(matches!(Reader::open(file.path()), Err(CheckpointFault::TooLarge)));
+    assert!(matches!(Reader::open(file.path(), &Stop::new()), Err(CheckpointFault::TooLarge)));
 }
 
 #[test]
@@ -166,6 +167,81 @@ fn a_file_that_is_replaced_in_mid_run_is_left_alone() {
         assert!(saved.is_err());
         assert_eq!(bytes, other.as_bytes());
     }
+}
+
+#[test]
+fn a_file_in_utf16_is_refused_for_that() {
+    for mark in ["", "\u{feff}"] {
+        for bytes_of in [u16::to_le_bytes, u16::to_be_bytes] {
+            let text = mark.to_owned() + &text(&header(8), &entries());
+            let wide: Vec<u8> = text.encode_utf16().flat_map(bytes_of).collect();
+            assert!(matches!(read(&wide[..]), Err(CheckpointFault::Utf16)));
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_cannot_be_synced_is_saved_all_the_same() {
+    let file = fs::File::options().write(true).open("/dev/null").unwrap();
+    assert!(file.sync_all().is_err());
+    assert!(journal::sync(&file).is_ok());
+}
+
+fn is_in_use(path: &Path) -> bool {
+    let opened = Journal::open(path, &Stop::new(), &mut |_| {});
+    matches!(opened, Err(Error::Checkpoint { fault: CheckpointFault::InUse, .. }))
+}
+
+#[test]
+#[cfg(unix)]
+fn links_to_a_file_that_is_not_there_yet_share_its_lock() {
+    let directory = tempfile::tempdir().unwrap();
+    let [file, link, far_link] = ["q", "sub/link", "far"].map(|name| directory.path().join(name));
+    fs::create_dir(link.parent().unwrap()).unwrap();
+    std::os::unix::fs::symlink("../q", &link).unwrap();
+    std::os::unix::fs::symlink(&link, &far_link).unwrap();
+    let _first = Journal::open(&far_link, &Stop::new(), &mut |_| {}).unwrap();
+    assert!(is_in_use(&file) && is_in_use(&link));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_lock_file_that_is_deleted_is_made_again_by_the_next_save() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("q");
+    let mut journal = Journal::open(&path, &Stop::new(), &mut |_| {}).unwrap().0;
+    fs::remove_file(directory.path().join(".q.lock")).unwrap();
+    journal.save(&header(8), &BTreeSet::new(), &records(), &mut |_| {}).unwrap();
+    assert!(is_in_use(&path));
+}
+
+#[test]
+fn a_run_that_starts_while_someone_looks_at_the_lock_waits() {
+    let directory = tempfile::tempdir().unwrap();
+    let lock = directory.path().join(".q.lock");
+    fs::write(&lock, "").unwrap();
+    let looking = fs::File::open(&lock).unwrap();
+    looking.lock_shared().unwrap();
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        drop(looking);
+    });
+    assert!(!is_in_use(&directory.path().join("q")));
+}
+
+#[test]
+fn a_fresh_pulse_from_another_node_stands_in_for_its_lock() {
+    let directory = tempfile::tempdir().unwrap();
+    let (path, lock) = (directory.path().join("q"), directory.path().join(".q.lock"));
+    let host = "another-node".into();
+    let pulse = pulse::Pulse { fraction: 0.25, remaining: None, process: 7, host };
+    fs::write(&lock, pulse.line()).unwrap();
+    assert_eq!(Holder::of(&path).unwrap().pulse, Some(pulse));
+
+    let file = fs::File::options().write(true).open(&lock).unwrap();
+    file.set_modified(std::time::SystemTime::now() - std::time::Duration::from_secs(61)).unwrap();
+    assert!(Holder::of(&path).is_none());
 }
 
 fn any_header() -> impl Strategy<Value = Header> {

@@ -11,7 +11,6 @@ pub(crate) struct Gauge(AtomicU64);
 
 impl Gauge {
     /// From 0 to 1.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn get(&self) -> f64 {
         f64::from_bits(self.0.load(Relaxed))
     }

@@ -29,7 +29,8 @@ use crate::stop::Stop;
 #[must_use]
 pub struct Count {
     n: usize,
-    constraints: Option<Constraints>,
+    /// Where some squares are closed.
+    board: Option<Problem>,
     row_set: Option<u32>,
     engine: Option<Engine>,
     plan: Option<PlanName>,
@@ -40,6 +41,8 @@ pub struct Count {
     time_limit: Option<Duration>,
     pub(super) shard: Option<Shard>,
     pub(super) saving: Saving,
+    pub(super) rescue_paths: Vec<PathBuf>,
+    forecast: bool,
     pub(super) unique: bool,
     pub(super) cross_check: bool,
     pub(super) stop: Stop,
@@ -72,6 +75,8 @@ pub struct Outcome {
     pub checkpoint: Option<PathBuf>,
     /// Why the last save failed, if it did. The tally is right all the same.
     pub save_error: Option<Error>,
+    /// The file of [`Count::rescue_to`] that then took the work, if any could.
+    pub rescued: Option<PathBuf>,
 }
 
 impl Outcome {
@@ -88,6 +93,10 @@ pub(super) struct Setup {
     pub simd: Simd,
     pub threads: usize,
     pub memory: u64,
+    /// The part of `memory` that each thread's stack takes.
+    pub stack: u64,
+    /// Whether to sample for the time left.
+    pub forecast: bool,
 }
 
 impl Count {
@@ -95,7 +104,7 @@ impl Count {
     pub fn new(n: usize) -> Count {
         Count {
             n,
-            constraints: None,
+            board: None,
             row_set: None,
             engine: None,
             plan: None,
@@ -106,6 +115,8 @@ impl Count {
             time_limit: None,
             shard: None,
             saving: Saving::Never,
+            rescue_paths: Vec::new(),
+            forecast: true,
             unique: false,
             cross_check: false,
             stop: Stop::new(),
@@ -123,8 +134,14 @@ impl Count {
     /// # Ok::<(), nq_par::Error>(())
     /// ```
     pub fn completions(constraints: Constraints) -> Count {
-        let n = constraints.n();
-        Count { constraints: Some(constraints), ..Count::new(n) }
+        let open = || constraints.open_rows().iter().map(|&row| row as u32).collect();
+        // A larger board is refused when it runs.
+        let board = (constraints.n() <= MAX_N).then(|| Problem::with_open(open()));
+        Count { board, ..Count::new(constraints.n()) }
+    }
+
+    pub(super) fn of_job(job: &Job) -> Count {
+        Count { board: Some(job.board.clone()), row_set: job.row_set, ..Count::new(job.n()) }
     }
 
     /// Counts only the solutions whose queens on even squares stand in exactly these rows: bit r
@@ -161,7 +178,8 @@ impl Count {
         self
     }
 
-    /// The size of the count's own thread pool. The default is [`available_threads`].
+    /// The size of the count's own thread pool. The default is [`available_threads`], and no more
+    /// than 32 times that many are started.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads);
         self
@@ -193,6 +211,20 @@ impl Count {
         self
     }
 
+    /// If the last save fails, saves to the first of these files that can be written, and makes
+    /// its directory. A count can go on from that file. See [`Outcome::rescued`].
+    pub fn rescue_to(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        self.rescue_paths = paths.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Whether [`run_with`](Self::run_with) may sample the work ahead, on one more thread, so that
+    /// a long count knows its time left early. It does by default. Turn it off to measure speed.
+    pub fn forecast(mut self, forecast: bool) -> Self {
+        self.forecast = forecast;
+        self
+    }
+
     /// Also counts up to rotation and reflection, into [`Tally::unique`].
     pub fn unique(mut self, unique: bool) -> Self {
         self.unique = unique;
@@ -205,7 +237,8 @@ impl Count {
         self
     }
 
-    /// Lets `stop` end the run early. That is no error: the outcome holds the finished units.
+    /// Lets `stop` end the run early. That is no error: the outcome holds the finished units. Only
+    /// a stop that cuts short the reading of a very large checkpoint gives [`Error::Stopped`].
     ///
     /// ```
     /// use nq_par::{Count, Event, Stop};
@@ -241,7 +274,7 @@ impl Count {
 
     /// Counts in silence.
     pub fn run(&self) -> Result<Outcome, Error> {
-        self.run_with(|_| {})
+        self.clone().forecast(false).run_with(|_| {})
     }
 
     /// Counts, and tells `observe` what happens. It is called on this thread, which also saves the
@@ -270,24 +303,21 @@ impl Count {
             simd,
             threads: check_threads(self.threads.unwrap_or_else(available_threads))?,
             memory: self.memory.unwrap_or_else(memory::default_budget),
+            stack: memory::per_thread(),
+            forecast: self.forecast,
         })
     }
 
-    fn job(&self) -> Result<Job, Error> {
+    pub(super) fn job(&self) -> Result<Job, Error> {
         if self.n > MAX_N {
             return Err(Error::BoardTooLarge(self.n));
         }
-        let board = match &self.constraints {
-            None => Problem::whole(self.n),
-            Some(given) => {
-                Problem::with_open(given.open_rows().iter().map(|&r| r as u32).collect())
-            }
-        };
+        let board = self.board.clone().unwrap_or_else(|| Problem::whole(self.n));
         Job::new(board, self.row_set)
     }
 
     /// The narrowest of the engine, the plan and the prefix rows, provided that they agree.
-    fn wanted(&self) -> Result<Wanted, Error> {
+    pub(super) fn wanted(&self) -> Result<Wanted, Error> {
         let mut wanted = self.engine.map_or(Wanted::Any, Wanted::Engine);
         if let Some(prefix_rows) = self.prefix_rows {
             let plan = PlanName(Named::Backtrack1 { prefix_rows });

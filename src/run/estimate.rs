@@ -12,7 +12,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::count::Count;
 use super::drive::drive;
-use super::execute::{choose_plan, memory_needed, overhead};
+use super::execute::choose_plan;
+use super::forecast::{on_cores, saturating_seconds};
+use super::needs::{Needs, overhead};
+use super::scout::SCOUT_AFTER;
 use crate::engine::{Halt, Probe};
 use crate::error::Error;
 use crate::event::{Event, Progress, Stage};
@@ -24,7 +27,7 @@ use crate::stop::Stop;
 const SERIES: usize = 16;
 
 /// 2^64 divided by the golden ratio.
-const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+pub(super) const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Timed sampling ends early once the time and the count are both known this well.
 const GOOD_ENOUGH: f64 = 0.01;
@@ -127,7 +130,8 @@ impl Count {
     ) -> Result<Estimate, Error> {
         let setup = self.setup()?;
         let (header, plan) = choose_plan(&setup, None)?;
-        let needs = |threads| plan.probe_memory(threads) + overhead(0);
+        let needs =
+            |threads| plan.probe_memory(threads) + overhead(0) + setup.stack * threads as u64;
         let fits = |&threads: &usize| needs(threads) <= setup.memory;
         let samplers = (1..=setup.threads.min(available_threads())).rfind(fits);
         let samplers = samplers.ok_or(Error::NotEnoughMemory {
@@ -137,7 +141,11 @@ impl Count {
             threads_that_fit: None,
         })?;
         let pool = thread_pool(samplers)?;
-        let counter = plan.counter(setup.simd, samplers, setup.memory - overhead(0));
+        let counter = plan.counter(
+            setup.simd,
+            samplers,
+            setup.memory - overhead(0) - setup.stack * samplers as u64,
+        );
 
         let seed = seed.unwrap_or_else(fresh_seed);
         let design = Design::new(seed);
@@ -171,12 +179,15 @@ impl Count {
             return Err(Error::Stopped);
         }
 
-        // No number of threads can beat the heaviest unit.
         let heaviest = (0..header.units).map(|unit| plan.cost(unit)).max().unwrap_or(0);
-        let share = (heaviest as f64 / header.cost as f64).max(1.0 / setup.threads as f64);
+        let share = on_cores(1.0, heaviest as f64 / header.cost as f64, setup.threads);
         let core_seconds = sums.measure(|probe| probe.seconds);
         let workers = setup.threads.min(header.units).max(1);
-        let least_memory_bytes = memory_needed(&*plan, workers, header.units);
+        let least_memory_bytes =
+            Needs { plan: &*plan, units: header.units, setup: &setup }.least(workers);
+        let is_scouted = saturating_seconds(core_seconds.value * share) > SCOUT_AFTER;
+        let spare = plan.ample_memory(workers) - plan.memory(workers)
+            + if is_scouted { plan.probe_memory(1) } else { 0 };
         Ok(Estimate {
             engine: header.plan.engine(),
             plan: header.plan.to_string(),
@@ -191,7 +202,7 @@ impl Count {
             list_seconds: sums.measure(|probe| probe.list_seconds),
             steps: sums.measure(|probe| probe.steps),
             count: sums.measure(|probe| probe.count),
-            memory_bytes: least_memory_bytes + plan.ample_memory(workers) - plan.memory(workers),
+            memory_bytes: least_memory_bytes + spare,
             least_memory_bytes,
             probes: sums.probes(),
             seed,

@@ -1,38 +1,40 @@
 //! One count from start to end: choose or resume a plan, refuse what cannot work, count the
 //! pending units, and then make the checks that were asked for.
 
+use std::path::Path;
 use std::time::Instant;
+use std::{fs, thread};
 
 use rayon::ThreadPool;
 
 use super::count::{Count, Outcome, Saving, Setup};
 use super::deal::units_of;
 use super::drive::drive;
-use super::meter::Meter;
-use super::saver::Saver;
+use super::forecast::Stretches;
+use super::meter::{Desks, Finished, Meter};
+use super::needs::{Needs, holds_records};
+use super::saver::{Kept, Saver};
+use super::scout::Scout;
 use super::tally::{CrossCheck, Tally};
-use crate::checkpoint::{Header, Journal, Ledger, Record};
-use crate::engine::{Gauge, Plan, Watch, Work};
+use crate::checkpoint::{Header, Journal, Ledger, Outline, Record};
+use crate::engine::{Plan, Stopwatch, Work};
 use crate::error::Error;
-use crate::event::{Event, Observer, Progress, Stage};
+use crate::event::{Event, Observer, Stage};
 use crate::job::{Engine, Shard};
-use crate::pool::thread_pool;
+use crate::pool::{thread_pool, useful_threads};
 use crate::simd::Simd;
 use crate::stop::Stop;
 
-/// What the run itself keeps for a unit: its place in the queue, and its record in a vector that
-/// grows by doubling.
-const BYTES_PER_UNIT: u64 = (size_of::<u32>() + 2 * size_of::<Record>()) as u64;
-
-/// The program itself, its buffers and the allocator's slack.
-const FIXED_BYTES: u64 = 8 << 20;
+/// The bytes of `0 0 0 CHECKSUM` and its line feed.
+const SHORTEST_RECORD: u64 = 15;
 
 pub(super) fn run(count: &Count, stop: &Stop, observe: Observer) -> Result<Outcome, Error> {
     let started = Instant::now();
     let setup = count.setup()?;
     let (journal, ledger) = match &count.saving {
         Saving::Always(path) => {
-            Journal::open(path, observe).map(|(j, ledger)| (Some(j), ledger))?
+            check_size(path, count.shard, &setup, stop)?;
+            Journal::open(path, stop, observe).map(|(j, ledger)| (Some(j), ledger))?
         }
         Saving::Never | Saving::After(..) => (None, None),
     };
@@ -45,13 +47,14 @@ pub(super) fn run(count: &Count, stop: &Stop, observe: Observer) -> Result<Outco
     let pool = thread_pool(if has_more_stages { setup.threads } else { pass.workers.max(1) })?;
 
     // A finished checkpoint is only read, so it gives its answer wherever it lies.
-    let is_finished = ledger.is_some() && pass.pending.is_empty();
+    let is_resumed = ledger.is_some();
+    let is_finished = is_resumed && pass.pending.is_empty();
     let mut saver = match (&count.saving, journal) {
         (Saving::After(wait, path), _) => {
             Some(Saver::new(Journal::new(path), &header, count.shard, Vec::new()).after(*wait))
         }
         (_, Some(journal)) if !is_finished => {
-            let records = ledger.iter().flat_map(Ledger::records).collect();
+            let records = ledger.map(Ledger::into_records).unwrap_or_default();
             let mut saver = Saver::new(journal, &header, count.shard, records);
             saver.write(observe)?;
             Some(saver)
@@ -59,14 +62,16 @@ pub(super) fn run(count: &Count, stop: &Stop, observe: Observer) -> Result<Outco
         _ => None,
     };
     let given_path = if let Saving::Always(path) = &count.saving { Some(path) } else { None };
-    if let (Some(path), Some(_)) = (given_path, ledger) {
+    if let Some(path) = given_path.filter(|_| is_resumed) {
         let Tally { units_done, units_total, .. } = pass.tally;
         observe(Event::Resumed { path, units_done, units_total });
     }
 
     let counted = pass.run(&setup, &pool, saver.as_mut(), stop, observe);
-    let (checkpoint, save_error) =
-        saver.map_or((given_path.cloned(), None), |saver| saver.finish(observe));
+    let kept = match saver {
+        Some(saver) => saver.finish(&count.rescue_paths, observe),
+        None => Kept { path: given_path.cloned(), ..Kept::default() },
+    };
     // Only now, so that a failure leaves the finished units saved.
     let (mut tally, simd, work) = counted?;
 
@@ -87,8 +92,9 @@ pub(super) fn run(count: &Count, stop: &Stop, observe: Observer) -> Result<Outco
         elapsed: started.elapsed(),
         steps: work.steps,
         list_time: work.list_time,
-        checkpoint,
-        save_error,
+        checkpoint: kept.path,
+        save_error: kept.error,
+        rescued: kept.rescued,
     })
 }
 
@@ -115,22 +121,25 @@ fn second_pass(setup: &Setup, first: Engine) -> Result<Pass, Error> {
     Pass::new(Stage::CrossCheck, &header, plan, None, None, setup)
 }
 
-/// The memory that a run of `units` units takes besides its engine's.
-pub(super) fn overhead(units: usize) -> u64 {
-    FIXED_BYTES + units as u64 * BYTES_PER_UNIT
+/// Refuses a checkpoint whose records alone would overrun the budget, before they are read.
+fn check_size(path: &Path, shard: Option<Shard>, setup: &Setup, stop: &Stop) -> Result<(), Error> {
+    let bytes = fs::metadata(path).ok().filter(|file| file.is_file()).map_or(0, |file| file.len());
+    if holds_records(setup, (bytes / SHORTEST_RECORD) as usize) {
+        return Ok(());
+    }
+    let outline = Outline::read(path, stop)?.filter(|file| !holds_records(setup, file.records));
+    let Some(Outline { header, records, .. }) = outline else { return Ok(()) };
+    let plan = header.rebuild_plan().map_err(|fault| fault.at(path))?;
+    let own = own_units(&*plan, shard).len();
+    let needs = Needs { plan: &*plan, units: header.units.min(own + records), setup };
+    Err(needs.refusal(useful_threads(setup.threads).min(own).max(1)))
 }
 
-/// The least memory with which `threads` threads count `units` units of a plan.
-pub(super) fn memory_needed(plan: &dyn Plan, threads: usize, units: usize) -> u64 {
-    plan.memory(threads).saturating_add(overhead(units))
-}
-
-/// Says what `threads` threads would need, and how many would do with what is `allowed`.
-fn refusal(plan: &dyn Plan, threads: usize, units: usize, allowed: u64) -> Error {
-    let needed = memory_needed(plan, threads, units);
-    let threads_that_fit =
-        (1..threads).rfind(|&fewer| memory_needed(plan, fewer, units) <= allowed);
-    Error::NotEnoughMemory { needed, allowed, threads, threads_that_fit }
+fn own_units(plan: &dyn Plan, shard: Option<Shard>) -> Vec<u32> {
+    match shard {
+        Some(shard) => units_of(shard, plan).collect(),
+        None => (0..plan.units() as u32).collect(),
+    }
 }
 
 /// The units of one plan that are still to count, with all that is needed to count them.
@@ -138,7 +147,10 @@ pub(super) struct Pass {
     stage: Stage,
     plan: Box<dyn Plan>,
     tally: Tally,
+    stretches: Stretches,
     pending: Vec<u32>,
+    /// The units whose records it holds in the end. A shard's file may have those of others.
+    units_kept: usize,
     /// No more than the pending units.
     workers: usize,
 }
@@ -152,10 +164,7 @@ impl Pass {
         ledger: Option<&Ledger>,
         setup: &Setup,
     ) -> Result<Pass, Error> {
-        let mut pending: Vec<u32> = match shard {
-            Some(shard) => units_of(shard, &*plan).collect(),
-            None => (0..plan.units() as u32).collect(),
-        };
+        let mut pending = own_units(&*plan, shard);
         let mut tally = Tally::new(header, shard, pending.len(), cost_of(&*plan, &pending));
         if let Some(ledger) = ledger {
             pending.retain(|&unit| {
@@ -165,11 +174,14 @@ impl Pass {
             });
         }
 
-        let workers = setup.threads.min(pending.len());
-        if workers > 0 && memory_needed(&*plan, workers, tally.units_total) > setup.memory {
-            return Err(refusal(&*plan, workers, tally.units_total, setup.memory));
+        let workers = useful_threads(setup.threads).min(pending.len());
+        let units_kept = pending.len() + ledger.map_or(0, |ledger| ledger.records().len());
+        let needs = Needs { plan: &*plan, units: units_kept, setup };
+        if workers > 0 && needs.least(workers) > setup.memory {
+            return Err(needs.refusal(workers));
         }
-        Ok(Pass { stage, plan, tally, pending, workers })
+        let stretches = Stretches::new(header, &*plan);
+        Ok(Pass { stage, plan, tally, stretches, pending, units_kept, workers })
     }
 
     pub fn run(
@@ -180,53 +192,47 @@ impl Pass {
         stop: &Stop,
         observe: Observer,
     ) -> Result<(Tally, Simd, Work), Error> {
-        let Pass { stage, plan, mut tally, pending, workers } = self;
+        let Pass { stage, plan, mut tally, stretches, pending, units_kept, workers } = self;
         if pending.is_empty() {
             return Ok((tally, setup.simd, Work::default()));
         }
         observe(Event::Began(stage));
-        let memory = setup.memory - overhead(tally.units_total);
+        let needs = Needs { plan: &*plan, units: units_kept, setup };
+        let (memory, for_scout) = needs.divide(workers);
         let counter = plan.counter(setup.simd, workers, memory);
 
+        let desks = Desks::new(pool);
         let count_unit = |task: usize| {
             stop.check()?;
-            let (unit, began) = (pending[task], Instant::now());
-            Ok((
-                unit,
-                counter.count(unit as usize, &Watch::new(stop, &Gauge::default()))?,
-                began.elapsed(),
-            ))
+            let (unit, began, stopwatch) = (pending[task], Instant::now(), Stopwatch::start());
+            let cost = plan.cost(unit as usize);
+            let count = desks.work(cost, stop, |watch| counter.count(unit as usize, watch))?;
+            Ok(Finished { unit, count, time: stopwatch.elapsed(), wall_time: began.elapsed() })
         };
-        // Each finished unit lets its worker begin the next one in the queue.
-        let (first, rest) = pending.split_at(workers);
-        let mut queue = rest.iter().map(|&unit| plan.cost(unit as usize));
-        let (cost, cost_begun) = (cost_of(&*plan, &pending), cost_of(&*plan, first));
-        let mut meter = Meter { workers, cost, cost_begun, ..Meter::default() };
-        let started = Instant::now();
+        let mut meter = Meter::new(stage, &stretches, &tally, workers);
 
-        drive(pool, workers, pending.len(), count_unit, |finished| {
-            for (unit, count, time) in finished {
-                let cost = plan.cost(unit as usize);
-                tally.add(count, cost, time);
-                meter.cost_begun += queue.next().unwrap_or(0);
-                meter.finish(cost, count, time);
-                if let Some(saver) = &mut saver {
-                    saver.push(Record::new(unit, count, time));
+        thread::scope(|scope| {
+            let mut scout = Scout::new(&*plan, &pending, setup.simd, for_scout, stop);
+            drive(pool, workers, pending.len(), count_unit, |finished| {
+                for unit in finished {
+                    let cost = plan.cost(unit.unit as usize);
+                    tally.add(unit.count, cost, unit.time);
+                    meter.finish(&unit, cost);
+                    if let Some(saver) = &mut saver {
+                        saver.push(Record::new(unit.unit, unit.count, unit.time));
+                    }
                 }
-            }
-            let elapsed = started.elapsed();
-            if let Some(saver) = &mut saver {
-                saver.save_if_due(observe);
-            }
-            observe(Event::Progress(Progress {
-                stage,
-                units_done: tally.units_done,
-                units_total: tally.units_total,
-                fraction: tally.fraction_done(),
-                elapsed,
-                remaining: meter.remaining(elapsed),
-                remaining_at_least: meter.remaining_at_least(elapsed),
-            }));
+                let progress = meter.read(&tally, &desks, scout.pace(meter.units_done()));
+                scout.steer(scope, &progress, meter.needs_no_sample());
+                if let Some(saver) = &mut saver {
+                    if stop.is_requested() {
+                        saver.hurry();
+                    }
+                    saver.save_if_due(observe);
+                    saver.post(&progress);
+                }
+                observe(Event::Progress(progress));
+            })
         })?;
         Ok((tally, counter.simd(), counter.work()))
     }

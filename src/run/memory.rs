@@ -1,8 +1,29 @@
 //! How much memory a job may use when nobody has said.
 
+use crate::pool::STACK_BYTES;
+
 /// Most of what the process may use. The rest is for the system, and for the allocator's slack.
 pub(super) fn default_budget() -> u64 {
-    process_limit().map_or(u64::MAX, |bytes| bytes / 5 * 4)
+    let limit = [process_limit(), address_limit()].into_iter().flatten().min();
+    limit.map_or(u64::MAX, |bytes| bytes / 5 * 4)
+}
+
+/// What a thread takes of the budget before it does anything. Little of a stack is ever touched,
+/// so it counts only where addresses are limited.
+pub(super) fn per_thread() -> u64 {
+    address_limit().map_or(0, |_| STACK_BYTES as u64)
+}
+
+/// The lesser of `ulimit -v` and `ulimit -d`.
+#[cfg(target_os = "linux")]
+fn address_limit() -> Option<u64> {
+    use rustix::process::{Resource, getrlimit};
+    [Resource::As, Resource::Data].into_iter().filter_map(|limit| getrlimit(limit).current).min()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn address_limit() -> Option<u64> {
+    None
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -22,7 +43,7 @@ fn process_limit() -> Option<u64> {
 mod linux {
     use std::path::{Path, PathBuf};
 
-    /// The least of the machine's memory, `ulimit -v`, `ulimit -d` and the cgroups' limits.
+    /// The least of the machine's memory and the cgroups' limits.
     pub fn limit(read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
         let number_after = |path: &Path, label: &str| -> Option<u64> {
             let text = read(path)?;
@@ -30,24 +51,24 @@ mod linux {
             rest.split_whitespace().next()?.parse().ok()
         };
         let machine = number_after("/proc/meminfo".as_ref(), "MemTotal:").map(|kib| kib * 1024);
-        let ulimits = ["Max address space", "Max data size"]
-            .map(|label| number_after("/proc/self/limits".as_ref(), label));
         let membership = read("/proc/self/cgroup".as_ref()).unwrap_or_default();
         let cgroups = membership.lines().flat_map(limit_files).map(|file| number_after(&file, ""));
-        cgroups.chain(ulimits).chain([machine]).flatten().min()
+        cgroups.chain([machine]).flatten().min()
     }
 
     /// The files that may limit the memory of the cgroup on one line of /proc/self/cgroup.
     fn limit_files(line: &str) -> Vec<PathBuf> {
-        let (root, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
+        // Beyond `memory.high` a process lives on, but at a crawl.
+        let (root, files, group): (_, &[_], _) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => ("/sys/fs/cgroup", &["memory.max", "memory.high"], group),
             [_, controllers, group] if controllers.split(',').any(|name| name == "memory") => {
-                ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group)
+                ("/sys/fs/cgroup/memory", &["memory.limit_in_bytes"], group)
             }
             _ => return Vec::new(),
         };
         let groups = Path::new(group.trim_start_matches('/')).ancestors();
-        groups.map(|group| Path::new(root).join(group).join(file)).collect()
+        let folders = groups.map(|group| Path::new(root).join(group));
+        folders.flat_map(|folder| files.iter().map(move |file| folder.join(file))).collect()
     }
 
     #[cfg(test)]
@@ -64,8 +85,7 @@ mod linux {
 
         #[test]
         fn without_limits_the_machine_decides() {
-            let limits = ("/proc/self/limits", "Max address space   unlimited  unlimited  bytes\n");
-            assert_eq!(limit_with(&[limits]), Some(1_024_000));
+            assert_eq!(limit_with(&[]), Some(1_024_000));
             assert_eq!(limit(|_| None), None);
         }
 
@@ -85,9 +105,13 @@ mod linux {
         }
 
         #[test]
-        fn the_soft_ulimit_binds() {
-            let limits = ("/proc/self/limits", "Max address space   3000  unlimited  bytes\n");
-            assert_eq!(limit_with(&[limits]), Some(3000));
+        fn the_limit_that_only_throttles_binds_too() {
+            let files = [
+                ("/proc/self/cgroup", "0::/user.slice\n"),
+                ("/sys/fs/cgroup/user.slice/memory.max", "5000\n"),
+                ("/sys/fs/cgroup/user.slice/memory.high", "3000\n"),
+            ];
+            assert_eq!(limit_with(&files), Some(3000));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::deal::deal;
-use super::meter::saturating_seconds;
+use super::forecast::{Stretches, core_time_left};
 use super::tally::Tally;
 use crate::checkpoint::{Journal, Ledger};
 use crate::engine::Plan;
@@ -47,7 +47,7 @@ pub struct Merged {
     /// The shards that still lack units, of the finest division that the files name.
     pub missing_shards: Vec<Shard>,
     /// The time that the missing units would take on one thread, at the pace of the finished ones.
-    /// `None` if there are none of either kind.
+    /// `None` if none is missing, or the finished ones do not yet tell it within a factor of two.
     pub core_time_left: Option<Duration>,
 }
 
@@ -77,7 +77,7 @@ impl Merge {
         self
     }
 
-    /// Lets `stop` end the search for [`unique`](Self::unique).
+    /// Lets `stop` end a long read, and the search for [`unique`](Self::unique).
     pub fn stop(mut self, stop: &Stop) -> Self {
         self.stop = stop.clone();
         self
@@ -93,7 +93,7 @@ impl Merge {
         let mut paths = self.paths.clone();
         let output = self.output.as_ref();
         paths.extend(output.filter(|path| path.is_file() && !self.paths.contains(path)).cloned());
-        let ledger = Ledger::read(&paths, &mut observe)?;
+        let ledger = Ledger::read(&paths, &self.stop, &mut observe)?;
         let plan = ledger.plan()?;
         if self.unique {
             ledger.header.job.allow_unique()?;
@@ -111,9 +111,8 @@ impl Merge {
             let pool = thread_pool(self.threads.unwrap_or_else(available_threads))?;
             tally.count_unique(&pool, &self.stop, &mut observe);
         }
-        let done = tally.fraction_done();
-        let core_time_left = (0.0 < done && !tally.is_finished())
-            .then(|| saturating_seconds(tally.core_time.as_secs_f64() * (1.0 - done) / done));
+        let stretches = Stretches::new(&ledger.header, &*plan);
+        let core_time_left = core_time_left(&tally, &*plan, &stretches, ledger.records());
         Ok(Merged { tally, missing_shards: missing_shards(&ledger, &*plan), core_time_left })
     }
 }

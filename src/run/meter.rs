@@ -1,61 +1,130 @@
-//! The time left, from the cost of the units and this run's own pace.
-//!
-//! A large board's units take minutes, and many threads finish their first ones together. Dividing
-//! finished cost by elapsed time would therefore swing wildly, so work in flight is counted too.
+//! Turns the state of a running count, with its units in flight, into reports of progress.
 
-use std::time::Duration;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
+use rayon::ThreadPool;
+
+use super::forecast::{Evidence, Stretches, on_cores, saturating_seconds};
+use super::tally::Tally;
+use crate::engine::{Gauge, Watch};
 use crate::event::{Progress, Stage};
+use crate::pool::available_threads;
+use crate::stop::Stop;
 
-const AT_ONCE: Duration = Duration::from_millis(1);
+/// For each thread of a pool, the cost of the unit that it is counting, and how far it is.
+pub(super) struct Desks(Vec<(AtomicU64, Gauge)>);
 
-/// A forecast can exceed what a `Duration` holds.
-pub(crate) fn saturating_seconds(seconds: f64) -> Duration {
-    Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
+impl Desks {
+    pub fn new(pool: &ThreadPool) -> Desks {
+        Desks((0..pool.current_num_threads()).map(|_| Default::default()).collect())
+    }
+
+    /// Shows a unit as in flight while this thread of the pool does its `work`.
+    pub fn work<R>(&self, cost: u64, stop: &Stop, work: impl FnOnce(&Watch) -> R) -> R {
+        let (shown, gauge) = &self.0[rayon::current_thread_index().unwrap_or(0)];
+        shown.store(cost, Relaxed);
+        let result = work(&Watch::new(stop, gauge));
+        shown.store(0, Relaxed);
+        gauge.set(0.0);
+        result
+    }
+
+    /// The cost of each unit in flight, and the fraction of it that is done.
+    fn units(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.0.iter().map(|(cost, gauge)| (cost.load(Relaxed) as f64, gauge.get()))
+    }
 }
 
-/// The state of the units that this run has to count. Resumed ones say nothing of its pace.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Meter {
-    pub workers: usize,
-    pub cost: u64,
-    /// The cost of the units that are finished or in flight.
-    pub cost_begun: u64,
-    pub cost_done: u64,
-    /// The time that the finished units took, over all threads.
-    pub busy: Duration,
+pub(super) struct Finished {
+    pub unit: u32,
+    pub count: u128,
+    /// Processor time.
+    pub time: Duration,
+    pub wall_time: Duration,
 }
 
-impl Meter {
-    /// Notes a finished unit. One that was seen at once to be empty says nothing of the pace, so it
-    /// leaves the sums: plans begin with many such.
-    pub fn finish(&mut self, cost: u64, count: u128, time: Duration) {
-        if count == 0 && time < AT_ONCE {
-            self.cost -= cost;
-            self.cost_begun -= cost;
-        } else {
-            self.cost_done += cost;
-            self.busy += time;
+pub(super) struct Meter<'a> {
+    stage: Stage,
+    started: Instant,
+    workers: usize,
+    cores: usize,
+    /// Of this run's own units: resumed ones may come from another machine.
+    evidence: Evidence<'a>,
+    units_done: usize,
+    wall_time: Duration,
+    /// Of the units that are not finished.
+    cost_left: u64,
+    /// The most that was ever done. For a moment a unit is neither in flight nor tallied.
+    cost_reached: f64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(stage: Stage, stretches: &'a Stretches, tally: &Tally, workers: usize) -> Self {
+        let (cost_done, cost_total) = tally.costs();
+        Meter {
+            stage,
+            started: Instant::now(),
+            workers,
+            cores: if workers == 1 { 1 } else { workers.min(available_threads()) },
+            evidence: Evidence::new(stretches),
+            units_done: 0,
+            wall_time: Duration::ZERO,
+            cost_left: cost_total - cost_done,
+            cost_reached: 0.0,
         }
     }
 
-    pub fn remaining(&self, elapsed: Duration) -> Option<Duration> {
-        if self.cost_done == 0 {
-            return None;
+    pub fn finish(&mut self, finished: &Finished, cost: u64) {
+        self.evidence.add(finished.unit, cost, finished.count, finished.time);
+        self.units_done += 1;
+        self.wall_time += finished.wall_time;
+        self.cost_left -= cost;
+    }
+
+    /// In this run.
+    pub fn units_done(&self) -> usize {
+        self.units_done
+    }
+
+    pub fn needs_no_sample(&self) -> bool {
+        self.evidence.needs_no_sample(self.cost_left)
+    }
+
+    /// `sampled` is the pace that probes found, if they have.
+    pub fn read(&mut self, tally: &Tally, desks: &Desks, sampled: Option<f64>) -> Progress {
+        let elapsed = self.started.elapsed();
+        let (cost_done, cost_total) = tally.costs();
+        let (mut in_flight, mut done, mut longest) = (0.0, cost_done as f64, 0.0f64);
+        for (cost, fraction) in desks.units() {
+            in_flight += cost;
+            done += cost * fraction;
+            longest = longest.max(cost * (1.0 - fraction));
         }
-        let spent = elapsed.as_secs_f64() * self.workers as f64;
-        let at_the_same_pace = self.cost_done as f64 * spent / self.busy.as_secs_f64();
-        let done = at_the_same_pace.min(self.cost_begun as f64).max(self.cost_done as f64);
-        Some(self.remaining_after(done, elapsed))
-    }
+        self.cost_reached = self.cost_reached.max(done).min(cost_total as f64);
 
-    /// Supposes that every unit in flight is about to finish.
-    pub fn remaining_at_least(&self, elapsed: Duration) -> Duration {
-        self.remaining_after(self.cost_begun as f64, elapsed)
-    }
-
-    fn remaining_after(&self, done: f64, elapsed: Duration) -> Duration {
-        saturating_seconds(elapsed.as_secs_f64() * (self.cost as f64 - done) / done)
+        let left = on_cores(cost_total as f64 - self.cost_reached, longest, self.cores);
+        let pace = self.evidence.pace(self.cost_left, sampled);
+        let pace = pace.or((self.cost_left == 0).then_some(0.0));
+        let remaining = pace.map(|pace| saturating_seconds(pace * left));
+        // As if every unit in flight were about to finish.
+        let begun = self.evidence.cost as f64 + in_flight;
+        let waiting = if begun > 0.0 { (self.cost_left as f64 - in_flight) / begun } else { 0.0 };
+        let at_least = saturating_seconds(elapsed.as_secs_f64() * waiting);
+        let share_of_cores = (!self.wall_time.is_zero()).then(|| {
+            let of_threads = self.evidence.time.div_duration_f64(self.wall_time);
+            (of_threads * self.workers as f64 / self.cores as f64).min(1.0)
+        });
+        Progress {
+            stage: self.stage,
+            units_done: tally.units_done,
+            units_total: tally.units_total,
+            fraction: self.cost_reached / cost_total as f64,
+            elapsed,
+            remaining,
+            remaining_at_least: remaining.map_or(at_least, |remaining| remaining.min(at_least)),
+            share_of_cores,
+        }
     }
 }
 
@@ -69,7 +138,6 @@ impl Progress {
     ) -> Progress {
         let remaining = (fraction > 0.0)
             .then(|| saturating_seconds(elapsed.as_secs_f64() * (1.0 - fraction) / fraction));
-        let remaining_at_least = Duration::ZERO;
         Progress {
             stage,
             units_done,
@@ -77,49 +145,8 @@ impl Progress {
             fraction,
             elapsed,
             remaining,
-            remaining_at_least,
+            remaining_at_least: Duration::ZERO,
+            share_of_cores: None,
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const MINUTE: Duration = Duration::from_secs(60);
-
-    /// 100 units of cost 10 on 4 threads. If each takes a minute, the run takes 25.
-    fn after(units_done: u32) -> Meter {
-        let cost_done = 10 * u64::from(units_done);
-        let cost_begun = (cost_done + 40).min(1000);
-        Meter { workers: 4, cost: 1000, cost_begun, cost_done, busy: MINUTE * units_done }
-    }
-
-    #[test]
-    fn the_forecast_holds_steady_while_units_are_in_flight() {
-        for (units_done, seconds) in [(1, 60), (4, 60), (4, 90), (4, 119), (96, 1470), (100, 1500)]
-        {
-            let remaining = after(units_done).remaining(Duration::from_secs(seconds)).unwrap();
-            assert_eq!(remaining.as_secs_f64().round(), (1500 - seconds) as f64);
-        }
-    }
-
-    #[test]
-    fn before_any_unit_ends_there_is_only_a_lower_bound() {
-        assert_eq!(after(0).remaining(MINUTE / 2), None);
-        assert_eq!(after(0).remaining_at_least(MINUTE / 2), 12 * MINUTE);
-    }
-
-    #[test]
-    fn empty_units_do_not_quicken_the_pace() {
-        let mut meter = Meter { cost: 1500, cost_begun: 580, ..after(4) };
-        (0..50).for_each(|_| meter.finish(10, 0, Duration::ZERO));
-        assert_eq!(meter.remaining(MINUTE), Some(24 * MINUTE));
-    }
-
-    #[test]
-    fn units_that_end_at_once_do_not_promise_an_early_end() {
-        let meter = Meter { busy: Duration::ZERO, ..after(1) };
-        assert_eq!(meter.remaining(MINUTE), Some(19 * MINUTE));
     }
 }

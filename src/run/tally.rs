@@ -27,7 +27,7 @@ pub struct Tally {
     pub units_done: usize,
     /// All units of the job, or of its shard.
     pub units_total: usize,
-    /// The time that the finished units took, over all threads and runs.
+    /// The processor time that the finished units took, over all threads and runs.
     pub core_time: Duration,
     /// The counts up to symmetry, if they were asked for and reached.
     pub unique: Option<Unique>,
@@ -126,6 +126,11 @@ impl Tally {
         self.units_done += 1;
         self.cost_done += cost;
         self.core_time += time;
+    }
+
+    /// The modelled cost of the finished units, and of all.
+    pub(crate) fn costs(&self) -> (u64, u64) {
+        (self.cost_done, self.cost_total)
     }
 
     /// The size of the board.

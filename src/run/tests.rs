@@ -79,8 +79,8 @@ fn sums_cross_32_and_64_bits_in_units_threads_and_files() {
             pass.run(&setup, &pool, Some(&mut saver), &Stop::new(), &mut |_| {}).unwrap();
         assert_eq!(tally.count(), Some(1000 * count));
 
-        assert!(saver.finish(&mut |_| {}).1.is_none());
-        let ledger = Journal::open(&path, &mut |_| {}).unwrap().1.unwrap();
+        assert!(saver.finish(&[], &mut |_| {}).error.is_none());
+        let ledger = Journal::open(&path, &Stop::new(), &mut |_| {}).unwrap().1.unwrap();
         assert_eq!(ledger.records().map(|record| record.count).sum::<u128>(), 1000 * count);
     }
 }

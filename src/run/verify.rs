@@ -134,7 +134,7 @@ impl Verify {
 
     /// Checks, and tells `observe` of progress and of damaged lines, on the calling thread.
     pub fn run_with(&self, mut observe: impl FnMut(Event<'_>)) -> Result<Verified, Error> {
-        let ledger = Ledger::read(&self.paths, &mut observe)?;
+        let ledger = Ledger::read(&self.paths, &self.stop, &mut observe)?;
         let plan = ledger.plan()?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let chosen = self.choose(&ledger, seed)?;

@@ -217,7 +217,7 @@ fn told_up_to(args: &str, phrase: &str) -> String {
 #[test]
 fn without_a_terminal_progress_is_a_log_of_plain_lines() {
     let told = told_up_to("24 --prefix-rows 3 -t 1 --shard 2/3 --time-limit 2m", "\n");
-    assert!(told.starts_with("n = 24, shard 2/3: 0.0%, 0/") && told.ends_with(" left\n"), "{told}");
+    assert!(told.starts_with("n = 24, shard 2/3: 0.0") && told.contains("%, 0/"), "{told}");
     assert!(!told.contains(['\r', '\x1b']), "{told:?}");
 }
 

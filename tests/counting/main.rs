@@ -5,13 +5,19 @@ mod checkpoints;
 #[cfg(feature = "cli")]
 mod command_line;
 mod library;
+#[cfg(all(target_os = "linux", feature = "cli"))]
+mod limits;
 #[cfg(feature = "cli")]
 mod plans;
 #[cfg(feature = "cli")]
 mod released;
+#[cfg(all(unix, feature = "cli"))]
+mod running;
 #[cfg(feature = "cli")]
 mod sandbox;
 #[cfg(feature = "cli")]
 mod shards;
 #[cfg(all(unix, feature = "cli"))]
 mod survival;
+#[cfg(all(unix, feature = "cli"))]
+mod watching;

@@ -54,6 +54,7 @@ impl Sandbox {
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env("XDG_STATE_HOME", self.path("state"));
+        command.env("TMPDIR", self.0.path());
         command.env_remove("NQ_PAR_AUTOSAVE_AFTER").env_remove("CLICOLOR_FORCE");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

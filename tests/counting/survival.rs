@@ -1,68 +1,20 @@
 //! Runs that are signalled, killed, starved of disk, or started without a checkpoint.
 
 use std::fs;
-use std::process::{Child, Command};
+use std::os::unix::fs::MetadataExt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use nq_par::{Count, Engine, Event, Stop};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1};
+use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
 
+use crate::running::{ENDLESS, Running, saving_at_once, wait_until};
 use crate::sandbox::{BINARY, Ended, Sandbox, back_ends};
-
-/// Far too long to finish in a test, in units that take milliseconds.
-const ENDLESS: &str = "19 --prefix-rows 4 --threads 1";
-
-/// A child that does not outlive a failed test.
-struct Running(Option<Child>);
-
-impl Running {
-    fn start(command: &mut Command) -> Running {
-        Running(Some(command.spawn().unwrap()))
-    }
-
-    fn has_ended(&mut self) -> bool {
-        self.0.as_mut().unwrap().try_wait().unwrap().is_some()
-    }
-
-    fn signal(&self, signal: i32) {
-        let script = format!("kill -{signal} {}", self.0.as_ref().unwrap().id());
-        Command::new("sh").args(["-c", &script]).status().unwrap();
-    }
-
-    fn kill(mut self) -> Ended {
-        self.0.as_mut().unwrap().kill().unwrap();
-        self.end()
-    }
-
-    fn end(mut self) -> Ended {
-        wait_until(|| self.has_ended());
-        self.0.take().unwrap().wait_with_output().unwrap().into()
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        if let Some(mut child) = self.0.take() {
-            let _ = child.kill().and_then(|()| child.wait());
-        }
-    }
-}
-
-/// The limit only keeps a fault from hanging the tests.
-#[track_caller]
-fn wait_until(mut is_so: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !is_so() {
-        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
-        sleep(Duration::from_millis(2));
-    }
-}
 
 #[test]
 fn each_signal_saves_all_finished_work_however_often_it_comes() {
@@ -73,7 +25,8 @@ fn each_signal_saves_all_finished_work_however_often_it_comes() {
 
     let sandbox = Sandbox::new();
     let mut saved = Vec::new();
-    for signal in [SIGINT, SIGTERM, SIGUSR1].into_iter().chain(hangup) {
+    let signals = [SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGALRM];
+    for signal in signals.into_iter().chain(hangup) {
         let run = Running::start(
             &mut sandbox.command(&format!("{ENDLESS} --checkpoint q --format json")),
         );
@@ -210,12 +163,6 @@ fn the_file_is_closed_between_saves() {
     assert!(outcome.is_ok() && looks >= 2);
 }
 
-fn saving_at_once(sandbox: &Sandbox, args: &str) -> Command {
-    let mut command = sandbox.command(args);
-    command.env("NQ_PAR_AUTOSAVE_AFTER", "1ns");
-    command
-}
-
 #[test]
 fn an_autosave_is_removed_only_after_a_count_that_matches_a_published_one() {
     let cases = [("12", 0), ("12 --no-checkpoint", 0), ("12 --shard 1/2", 1), ("12 --place a2", 1)];
@@ -234,6 +181,7 @@ fn an_autosave_is_resumed_by_the_printed_command_and_never_unasked() {
         let args = format!("{} --time-limit 500ms", ENDLESS.replace("19", sizes));
         let first = Ended::from(saving_at_once(&sandbox, &args).output().unwrap()).exits(3);
         assert!(!first.stderr.contains(" holds "), "{first:?}");
+        assert_eq!(first.stderr.contains("an earlier run"), files == 2, "{first:?}");
         let mut shell = sandbox.program("sh");
         shell.args(["-c", first.stderr.lines().last().unwrap()]);
         Ended::from(shell.output().unwrap()).exits(3).tells(" holds ");
@@ -249,4 +197,69 @@ fn a_state_directory_that_cannot_be_written_never_costs_a_result() {
         let ended = Ended::from(saving_at_once(&sandbox, args).output().unwrap());
         ended.exits(0).prints(result).tells("NOT BEING SAVED");
     }
+}
+
+#[test]
+fn a_count_that_starts_again_names_the_file_of_the_same_count_only() {
+    let sandbox = Sandbox::new();
+    saving_at_once(&sandbox, "12 --shard 1/2").output().unwrap();
+    let file = &sandbox.list("state/nq-par")[0];
+    sandbox.run("12 --shard 1/2").exits(0).tells(file);
+    for other in ["12", "12 --shard 2/2", "11 --shard 1/2", "12 --shard 1/2 --place a2"] {
+        assert!(!sandbox.run(other).stderr.contains(file), "{other}");
+    }
+}
+
+#[test]
+fn a_state_directory_that_is_mended_is_made_by_the_next_save_for_its_owner_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("state", "a file in the way");
+    let job = Count::new(19).prefix_rows(4).threads(1).time_limit(Duration::from_secs(60));
+    let stop = Stop::new();
+    let job = job.autosave(sandbox.path("state/nq-par/q"), Duration::ZERO).stop(&stop);
+    let outcome = job.run_with(|event| match event {
+        Event::SaveFailed(_) => fs::remove_file(sandbox.path("state")).unwrap(),
+        Event::SaveRecovered => stop.request(),
+        _ => {}
+    });
+    assert!(stop.is_requested());
+    assert_eq!(sandbox.records("state/nq-par/q").len(), outcome.unwrap().tally.units_done);
+    for directory in ["state", "state/nq-par"] {
+        assert_eq!(fs::metadata(sandbox.path(directory)).unwrap().mode() & 0o777, 0o700);
+    }
+}
+
+#[test]
+fn when_the_last_save_fails_the_work_goes_to_the_next_place_that_takes_it() {
+    for (state_is_blocked, sizes) in [(false, "19"), (true, "19"), (false, "19..20")] {
+        let sandbox = Sandbox::new();
+        fs::create_dir(sandbox.path("disk")).unwrap();
+        if state_is_blocked {
+            sandbox.write("state", "a file in the way");
+        }
+        let args = ENDLESS.replace("19", sizes) + " --checkpoint disk/q{n} --format json";
+        let run = Running::start(&mut sandbox.command(&args));
+        wait_until(|| !sandbox.records("disk/q19").is_empty());
+        fs::rename(sandbox.path("disk"), sandbox.path("gone")).unwrap();
+        run.signal(SIGTERM);
+        let ended = run.end().exits(2).tells("last save failed");
+
+        let found = ended.json();
+        let file = found["checkpoint"].as_str().unwrap();
+        assert_eq!(file.contains("state/nq-par"), !state_is_blocked);
+        assert_eq!(found["units_done"], sandbox.records(file).len());
+        let again = format!("{} --time-limit 1ms", ended.stderr.lines().last().unwrap());
+        let again = Ended::from(sandbox.program("sh").args(["-c", &again]).output().unwrap());
+        again.exits(3).tells(&format!("{file:?} holds"));
+    }
+}
+
+#[test]
+fn a_lock_that_is_in_the_way_is_named() {
+    let sandbox = Sandbox::new();
+    let lock = fs::File::create(sandbox.path(".q.lock")).unwrap();
+    lock.lock().unwrap();
+    sandbox.run("8 --checkpoint q").refuses(".q.lock");
+    fs::create_dir(sandbox.path(".r.lock")).unwrap();
+    sandbox.run("8 --checkpoint r").refuses(".r.lock");
 }

@@ -45,15 +45,17 @@ impl ThreadsArg {
 
     /// The number to use. Call it once, since it warns if that is more than the CPUs.
     pub fn resolve(&self) -> usize {
-        let cpus = available_threads();
-        let threads = self.threads.unwrap_or(cpus);
-        if threads > cpus {
-            streams::warn(format_args!(
-                "{threads} threads will share the {cpus} CPU{} that this process may use",
-                if cpus == 1 { "" } else { "s" }
-            ));
-        }
-        threads
+        self.threads.inspect(|&threads| warn_of_crowding(threads)).unwrap_or_else(available_threads)
+    }
+}
+
+pub fn warn_of_crowding(threads: usize) {
+    let cpus = available_threads();
+    if threads > cpus {
+        streams::warn(format_args!(
+            "{threads} threads will share the {cpus} CPU{} that this process may use",
+            if cpus == 1 { "" } else { "s" }
+        ));
     }
 }
 
@@ -118,7 +120,7 @@ pub fn parse_size(text: &str) -> Result<usize, String> {
     })
 }
 
-fn parse_threads(text: &str) -> Result<usize, String> {
+pub fn parse_threads(text: &str) -> Result<usize, String> {
     let threads = text.parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
     threads.ok_or_else(|| format!("expected a number from 1 to {MAX_THREADS}"))
 }

@@ -6,7 +6,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::boards::BoardCommand;
-use crate::counting::{CountArgs, EstimateArgs, MergeArgs, VerifyArgs};
+use crate::counting::{BenchArgs, CountArgs, EstimateArgs, MergeArgs, StatusArgs, VerifyArgs};
 use crate::exit::Failure;
 use crate::manual::{CompletionsArgs, ManArgs};
 use crate::streams;
@@ -18,6 +18,7 @@ Examples:
   nq-par --n 4..20 --format csv        a table
   nq-par estimate 26 --threads 32      how long would that take?
   nq-par 24 --checkpoint q24.ckpt      a long run; the same command resumes it
+  nq-par status q24.ckpt               how far is it?
   nq-par list 6 --format grid          show every solution
   nq-par solve 1000                    find one solution
 
@@ -41,6 +42,10 @@ pub enum Command {
     Count(CountArgs),
     /// Predict the time, the memory and the result of a count
     Estimate(EstimateArgs),
+    /// Show whether runs are alive, how far they are, and how to resume them
+    Status(StatusArgs),
+    /// Measure how this machine scales over threads
+    Bench(BenchArgs),
     /// Add up checkpoints, or say what they lack
     Merge(MergeArgs),
     /// Count the units of checkpoints again, in another way

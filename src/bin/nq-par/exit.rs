@@ -21,6 +21,8 @@ pub enum Status {
 pub enum Failure {
     /// Whoever read the results has had enough, which is no fault.
     ClosedPipe,
+    /// A signal or the time limit came before there was anything to report.
+    Stopped(Status),
     /// Bad usage, bad input or an I/O error: the cause and the remedy, in one or two lines.
     Message(String),
 }
@@ -42,6 +44,10 @@ impl<E: std::error::Error> From<E> for Failure {
 /// Reports a failure, and gives the process's exit status.
 pub fn conclude(exit: Exit) -> ExitCode {
     ExitCode::from(match exit {
+        Err(Failure::Stopped(status)) => {
+            streams::warn("stopped while reading; no file has changed");
+            return conclude(Ok(status));
+        }
         Ok(Status::Done) | Err(Failure::ClosedPipe) => 0,
         Ok(Status::No) => 1,
         Err(Failure::Message(message)) => {

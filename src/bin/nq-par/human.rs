@@ -23,7 +23,23 @@ pub fn counted(number: impl ToString, noun: &str) -> String {
 
 /// Rounded down, so that only finished work reads 100%.
 pub fn percent(fraction: f64) -> String {
-    format!("{:.1}%", (fraction * 1000.0).floor() / 10.0)
+    percent_showing(fraction, 1.0)
+}
+
+/// With as many more decimals as it takes for a `step` of the fraction to show.
+pub fn percent_showing(fraction: f64, step: f64) -> String {
+    let decimals = if step > 0.0 { (-step.log10() - 2.0).ceil().clamp(1.0, 8.0) } else { 1.0 };
+    let scale = 10f64.powf(decimals);
+    format!("{:.*}%", decimals as usize, (fraction * (100.0 * scale)).floor() / scale)
+}
+
+/// A forecast: `about 3.4 s`. Milliseconds would claim more than it knows.
+pub fn roughly(duration: Duration) -> String {
+    if duration.as_secs() == 0 {
+        "under a second".into()
+    } else {
+        format!("about {}", time(duration))
+    }
 }
 
 /// In its one or two largest units: `12 ms`, `3.4 s`, `5 min 6 s`, `7 h 8 min`, `9.5 days`.
@@ -75,6 +91,12 @@ mod tests {
     #[test]
     fn unfinished_work_is_never_a_hundred_percent() {
         assert_eq!([0.0, 0.99999, 1.0].map(percent), ["0.0%", "99.9%", "100.0%"]);
+    }
+
+    #[test]
+    fn a_slow_run_gets_the_decimals_that_show_it_moving() {
+        let shown = [0.0, 0.01, 2e-4, 3e-7].map(|step| percent_showing(0.123_456_789, step));
+        assert_eq!(shown, ["12.3%", "12.3%", "12.34%", "12.34567%"]);
     }
 
     #[test]

@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use nq_par::Stop;
+use nq_par::{Error, Stop};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::exit::{Failure, Status};
+use crate::out_of_memory;
 
 pub struct Interrupt {
     stop: Stop,
@@ -31,8 +32,11 @@ impl Interrupt {
         // A file size limit should fail a write, as a full disk does, and not end the process.
         #[cfg(unix)]
         flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+        #[cfg(unix)]
+        get_notice_of_the_cpu_limit();
 
         let stop = Stop::from(raised);
+        out_of_memory::let_save(&stop);
         if let Some(limit) = time_limit {
             let stop = stop.clone();
             let timer = thread::Builder::new().spawn(move || {
@@ -52,6 +56,11 @@ impl Interrupt {
         &self.stop
     }
 
+    /// A stop that cut the reading of a file short ends the command as any other stop does.
+    pub fn explain(&self, error: Error) -> Failure {
+        if matches!(error, Error::Stopped) { Failure::Stopped(self.status()) } else { error.into() }
+    }
+
     /// How a command ends whose work was stopped.
     pub fn status(&self) -> Status {
         match self.signal.load(Ordering::SeqCst) {
@@ -61,10 +70,24 @@ impl Interrupt {
     }
 }
 
+/// XCPU comes at the soft limit on processor time, and KILL at the hard one. `ulimit -t` makes the
+/// two equal, so the soft one is brought forward to leave every CPU two seconds.
+#[cfg(unix)]
+fn get_notice_of_the_cpu_limit() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let Rlimit { current: Some(soft), maximum: Some(hard) } = getrlimit(Resource::Cpu) else {
+        return;
+    };
+    let notice = (2 * nq_par::available_threads() as u64).min(hard / 2);
+    let current = Some(soft.min(hard - notice));
+    let _ = setrlimit(Resource::Cpu, Rlimit { current, maximum: Some(hard) });
+}
+
+/// All that a terminal, a scheduler or a resource limit sends before it kills.
 #[cfg(unix)]
 fn stopping_signals() -> Vec<c_int> {
-    use signal_hook::consts::{SIGHUP, SIGUSR1};
-    let mut signals = vec![SIGINT, SIGTERM, SIGUSR1];
+    use signal_hook::consts::{SIGALRM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGXCPU};
+    let mut signals = vec![SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGALRM];
     // Where the system does not say, go by the sign of nohup: it takes the terminal away.
     let under_nohup =
         is_ignored(SIGHUP).unwrap_or_else(|| !std::io::IsTerminal::is_terminal(&std::io::stderr()));

@@ -8,6 +8,7 @@ mod exit;
 mod human;
 mod interrupt;
 mod manual;
+mod out_of_memory;
 mod streams;
 
 use std::process::ExitCode;
@@ -20,6 +21,8 @@ fn run() -> Exit {
     match command {
         Command::Count(args) => args.run(&matches),
         Command::Estimate(args) => args.run(),
+        Command::Status(args) => args.run(),
+        Command::Bench(args) => args.run(),
         Command::Merge(args) => args.run(),
         Command::Verify(args) => args.run(),
         Command::Board(command) => command.run(),
@@ -29,5 +32,6 @@ fn run() -> Exit {
 }
 
 fn main() -> ExitCode {
+    out_of_memory::prepare();
     exit::conclude(run())
 }

@@ -1,10 +1,11 @@
-//! Where and when a run saves if nobody gave it `--checkpoint`.
+//! Where and when a run saves if nobody gave it `--checkpoint`, or that file fails.
 
-use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+use std::{env, fs};
 
 use etcetera::BaseStrategy;
+use nq_par::{Checkpoint, Count};
 
 use crate::args::parse_duration;
 use crate::exit::Failure;
@@ -22,14 +23,46 @@ pub fn wait() -> Result<Duration, Failure> {
 
 /// A name that no other run has, with `{n}` for the size.
 pub fn path() -> PathBuf {
+    directory().join(fresh_name("q{n}"))
+}
+
+/// Where work goes if its last save fails, best place first. Each name starts with `stem`.
+pub fn rescue_paths(stem: &str) -> Vec<PathBuf> {
+    let places = [Some(directory()), env::current_dir().ok(), Some(env::temp_dir())];
+    let name = fresh_name(stem);
+    places.into_iter().flatten().map(|place| place.join(&name)).collect()
+}
+
+fn fresh_name(stem: &str) -> String {
     let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string().replace(':', "");
     // Shards on machines that share a home directory can start together and get the same pid.
     let random = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) as u32;
-    state_directory().join("nq-par").join(format!("q{{n}}-{now}-{random:08x}.ckpt"))
+    format!("{stem}-{now}-{random:08x}.ckpt")
 }
 
-fn state_directory() -> PathBuf {
+/// Where runs save themselves.
+pub fn directory() -> PathBuf {
     // Windows has no state directory. What is called its cache here is %LOCALAPPDATA%.
-    etcetera::choose_base_strategy()
-        .map_or_else(|_| env::temp_dir(), |base| base.state_dir().unwrap_or(base.cache_dir()))
+    let state = etcetera::choose_base_strategy()
+        .map_or_else(|_| env::temp_dir(), |base| base.state_dir().unwrap_or(base.cache_dir()));
+    state.join("nq-par")
+}
+
+/// The `.ckpt` files of a directory. Shorter names come first, which puts shard 9 before shard 10.
+pub fn checkpoints_in(directory: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+    let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "ckpt"));
+    files.sort_by(|a, b| (a.as_os_str().len(), a).cmp(&(b.as_os_str().len(), b)));
+    files
+}
+
+/// Of the files in which this count has saved itself before, the one that got furthest.
+pub fn earlier(count: &Count, n: usize) -> Option<PathBuf> {
+    let (mut files, start) = (checkpoints_in(&directory()), format!("q{n}-"));
+    files.retain(|file| {
+        file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&start))
+    });
+    files.sort_by_cached_key(|file| fs::metadata(file).map_or(0, |file| file.len()));
+    files.into_iter().rfind(|file| Checkpoint::open(file).is_ok_and(|file| file.is_of(count)))
 }

@@ -1,24 +1,21 @@
 //! `nq-par count`, which is also what a bare size runs.
 
-use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path;
 use std::time::Duration;
 
-use clap::{ArgMatches, Args, ValueHint};
-use nq_par::{Count, Outcome, Shard};
+use clap::{ArgMatches, Args};
+use nq_par::{Checkpoint, Count, Error, Event, Outcome, Shard};
 
 use super::job::{JobArgs, Jobs, SetIf};
 use super::progress::Reporter;
+use super::report;
+use super::saving::{Saving, SavingArgs};
 use super::table::{FormatArg, Row, Table};
-use super::{autosave, report, resume};
-use crate::args::{ProgressArgs, ThreadsArg, parse_duration};
+use crate::args::{ProgressArgs, ProgressMode, ThreadsArg, parse_duration};
 use crate::exit::{Exit, Failure, Status};
 use crate::human::{self, counted};
 use crate::interrupt::Interrupt;
 use crate::streams;
-
-/// In a checkpoint's name, this stands for the size.
-const SIZE_MARK: &str = "{n}";
 
 #[derive(Args, Debug)]
 pub struct CountArgs {
@@ -36,16 +33,8 @@ pub struct CountArgs {
     #[arg(long)]
     cross_check: bool,
 
-    // clap turns `{n}` into a line break. A style code inside it, which prints nothing, stops that.
-    #[arg(
-        help = "Save to this file, and go on from it if it exists; {\x1b[0mn} stands for the size"
-    )]
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    checkpoint: Option<PathBuf>,
-
-    /// Do not start saving in the state directory when the run passes one minute
-    #[arg(long, conflicts_with = "checkpoint")]
-    no_checkpoint: bool,
+    #[command(flatten)]
+    saving: SavingArgs,
 
     /// Count only part I of K, from 1; `merge` adds up the parts' checkpoints
     #[arg(long, value_name = "I/K")]
@@ -64,38 +53,39 @@ pub struct CountArgs {
 
 impl CountArgs {
     pub fn run(&self, matches: &ArgMatches) -> Exit {
-        let Jobs { counts, is_range } = self.job.jobs()?;
-        let name = self.checkpoint.clone().unwrap_or_else(autosave::path);
-        if is_range && for_size(&name, 0) == name {
-            return Err(Failure::new(format_args!(
-                "a range needs a checkpoint for each size; put {SIZE_MARK} in the name, as in \
-                 q{SIZE_MARK}.ckpt"
-            )));
-        }
+        let resumed = if self.job.name_a_board() { None } else { self.saving.existing()? };
+        let Jobs { counts, is_range } =
+            resumed.as_ref().map_or_else(|| self.job.jobs(), |file| self.job.resume(file))?;
+        let shard = self.shard.or(resumed.as_ref().and_then(Checkpoint::shard));
+        let last_size = counts.last().map(|&(n, _)| n).filter(|_| is_range);
+        let saving = self.saving.resolve(last_size, matches, &self.progress.quiet)?;
         let interrupt = Interrupt::watch(self.time_limit)?;
         let threads = self.threads.resolve();
         let mut table = self.format.table(is_range);
-        let last_size = counts.last().map(|&(n, _)| n).filter(|_| is_range);
 
         let mut status = Status::Done;
         for (n, count) in counts {
-            let count = self.configure(count, for_size(&name, n))?;
-            // Shards often share a log.
-            let shard = self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
-            let mut reporter = Reporter::new(&self.progress, format_args!("n = {n}{shard}"))?;
-            let count = count.threads(threads).stop(interrupt.stop());
-            let outcome = count.run_with(|event| reporter.show(event))?;
-            drop(reporter);
+            let count = count.unique(self.unique).cross_check(self.cross_check);
+            let count = count.set_if(shard, Count::shard).threads(threads).stop(interrupt.stop());
+            let outcome = match self.count(saving.configure(count, n)?, n, shard, &saving)? {
+                Ok(outcome) => outcome,
+                Err(error) => {
+                    if matches!(error, Error::Stopped) && !table.has_columns() {
+                        let text = "unfinished: stopped while reading the checkpoint";
+                        let row = Row::default().with("n", n).with("complete", false);
+                        let _ = table.print(&line(text, n, is_range, false), row);
+                    }
+                    return Err(interrupt.explain(error));
+                }
+            };
 
             let is_wrong = report::raise_mismatches(&outcome.tally);
-            let printed = self.print(&outcome, &mut table, is_range);
+            let printed = self.print(&outcome, &saving, &mut table, is_range);
+            saving.settle(&outcome, printed.is_ok() && !is_wrong)?;
             if is_wrong {
                 status = Status::No;
-            }
-            self.settle_checkpoint(&outcome, printed.is_ok() && !is_wrong)?;
-            if !outcome.tally.is_finished() {
-                streams::warn(self.how_to_resume(&outcome, matches, &name, last_size));
-                status = if is_wrong { status } else { interrupt.status() };
+            } else if !outcome.tally.is_finished() {
+                status = interrupt.status();
             }
             match printed {
                 Ok(()) if outcome.tally.is_finished() => {}
@@ -106,21 +96,43 @@ impl CountArgs {
         Ok(status)
     }
 
-    fn configure(&self, count: Count, path: PathBuf) -> Result<Count, Failure> {
-        let count = count.unique(self.unique).cross_check(self.cross_check);
-        let count = count.set_if(self.shard, Count::shard);
-        Ok(match (&self.checkpoint, self.no_checkpoint) {
-            (Some(_), _) => count.checkpoint(path),
-            (None, false) => count.autosave(path, autosave::wait()?),
-            (None, true) => count,
-        })
+    /// Counts in view of the user. The inner error is the count's own.
+    fn count(
+        &self,
+        count: Count,
+        n: usize,
+        shard: Option<Shard>,
+        saving: &Saving,
+    ) -> Result<Result<Outcome, Error>, Failure> {
+        // Shards often share a log.
+        let shard = shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
+        let mut reporter = Reporter::new(&self.progress, format_args!("n = {n}{shard}"))?;
+        let mut rescued = None;
+        let count = count.forecast(self.progress.mode()? != ProgressMode::None);
+        let outcome = count.run_with(|event| match event {
+            Event::Rescued { path, .. } => rescued = Some(path.to_owned()),
+            event => reporter.show(event),
+        });
+        drop(reporter);
+        if let (Err(_), Some(file)) = (&outcome, rescued) {
+            streams::warn(format_args!(
+                "the last save failed; {}",
+                saving.tell_of_rescue(&file, n)
+            ));
+        }
+        Ok(outcome)
     }
 
-    fn print(&self, outcome: &Outcome, table: &mut Table, is_range: bool) -> Result<(), Failure> {
+    fn print(
+        &self,
+        outcome: &Outcome,
+        saving: &Saving,
+        table: &mut Table,
+        is_range: bool,
+    ) -> Result<(), Failure> {
         let tally = &outcome.tally;
-        let text = report::text(tally);
-        let text = if is_range { format!("{} {text}", tally.n()) } else { text };
-        let printed = table.print(&text, self.row(outcome));
+        let text = line(&report::text(tally), tally.n(), is_range, tally.is_finished());
+        let printed = table.print(&text, self.row(outcome, saving));
 
         let how = format!(
             "{}, {}, {}, {}",
@@ -138,7 +150,7 @@ impl CountArgs {
         printed
     }
 
-    fn row(&self, outcome: &Outcome) -> Row {
+    fn row(&self, outcome: &Outcome, saving: &Saving) -> Row {
         let tally = &outcome.tally;
         let mut row = report::row(tally)
             .with("simd", outcome.simd.to_string())
@@ -156,8 +168,7 @@ impl CountArgs {
                 .with_count("cross_check_count", tally.cross_check.map(|second| second.count));
         }
         // An absolute path cannot pass for a formula in a spreadsheet.
-        let saved = outcome.checkpoint.as_ref().filter(|_| !self.is_autosave_spent(outcome));
-        let saved = saved.and_then(|file| path::absolute(file).ok());
+        let saved = saving.lasting_file(outcome).and_then(|file| path::absolute(file).ok());
         report::with_units(row, tally)
             .set_if(tally.row_set(), |row, rows| row.with("row_set", format!("{rows:#x}")))
             .set_if(tally.shard, |row, shard| {
@@ -167,64 +178,13 @@ impl CountArgs {
             .with_seconds("list_seconds", outcome.list_time.as_secs_f64())
             .with("checkpoint", saved.map(|file| file.to_string_lossy().into_owned()))
     }
-
-    /// Whether the run saved unasked, and its file now proves nothing that is not published.
-    fn is_autosave_spent(&self, outcome: &Outcome) -> bool {
-        let tally = &outcome.tally;
-        self.checkpoint.is_none()
-            && tally.is_finished()
-            && tally.published().is_some()
-            && tally.verdict() == nq_par::Verdict::Match
-    }
-
-    /// Removes an autosave that has served its purpose, and reports a last save that failed.
-    fn settle_checkpoint(&self, outcome: &Outcome, is_delivered: bool) -> Result<(), Failure> {
-        let Some(file) = &outcome.checkpoint else { return Ok(()) };
-        if is_delivered && self.is_autosave_spent(outcome) {
-            let _ = fs::remove_file(file);
-        } else if let Some(error) = &outcome.save_error {
-            // A save that nobody asked for must not fail a run that gave its result.
-            if self.checkpoint.is_none() && outcome.tally.is_finished() {
-                return Ok(());
-            }
-            return Err(Failure::new(format_args!(
-                "the last save failed: {error}\nthe result above is right, but the file lacks some units"
-            )));
-        } else if self.checkpoint.is_none() && outcome.tally.is_finished() {
-            self.progress.quiet.note(format_args!("its units are kept in {file:?}"));
-        }
-        Ok(())
-    }
-
-    fn how_to_resume(
-        &self,
-        outcome: &Outcome,
-        matches: &ArgMatches,
-        name: &Path,
-        last_size: Option<usize>,
-    ) -> String {
-        let Some(file) = &outcome.checkpoint else {
-            return "stopped with nothing saved; --checkpoint FILE lets a run resume".into();
-        };
-        // The earlier sizes of a range have no autosave to go on from.
-        let sizes_left = last_size.map(|last| format!("{}..{last}", outcome.tally.n()));
-        let changes = match &sizes_left {
-            _ if self.checkpoint.is_some() => vec![],
-            Some(sizes) => vec![("n", sizes.as_ref()), ("checkpoint", name.as_os_str())],
-            None => vec![("checkpoint", file.as_os_str())],
-        };
-        format!("stopped and saved; to resume, run\n{}", resume::command(matches, &changes))
-    }
 }
 
-fn for_size(name: &Path, n: usize) -> PathBuf {
-    let filled = |part: &std::ffi::OsStr| match part.to_str() {
-        Some(text) => text.replace(SIZE_MARK, &n.to_string()).into(),
-        None => part.to_owned(),
-    };
-    if name.to_string_lossy().contains(SIZE_MARK) {
-        name.iter().map(filled).collect()
-    } else {
-        name.into()
+/// A range prints a b-file, in which a size without a value is a comment.
+fn line(result: &str, n: usize, is_range: bool, is_finished: bool) -> String {
+    match (is_range, is_finished) {
+        (false, _) => result.into(),
+        (true, true) => format!("{n} {result}"),
+        (true, false) => format!("# {n} {result}"),
     }
 }

@@ -1,4 +1,4 @@
-//! The flags that say what to count and by which means, shared by `count` and `estimate`.
+//! The flags that say what to count and by which means, for `count`, `estimate` and `bench`.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -7,7 +7,7 @@ use std::str::FromStr;
 use bytesize::ByteSize;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use nq_par::{Count, Engine, Error, MAX_N, PlanName, Simd};
+use nq_par::{Checkpoint, Count, Engine, Error, MAX_N, PlanName, Simd};
 
 use crate::args::parse_size;
 use crate::boards::ConstraintArgs;
@@ -80,19 +80,44 @@ pub struct Jobs {
 }
 
 impl JobArgs {
+    /// Whether the flags say which board to count.
+    pub fn name_a_board(&self) -> bool {
+        self.n.is_some() || self.size.is_some() || self.constraints.any()
+    }
+
     pub fn jobs(&self) -> Result<Jobs, Failure> {
-        // The library would count in plain words, but a flag that cannot apply is refused.
-        let engine = self.engine.or(self.plan.map(PlanName::engine));
-        if engine == Some(Engine::Reference) && self.simd.is_some_and(|s| s != Simd::Portable) {
-            let clash = "the reference engine uses no vector instructions, and some were asked for";
-            return Err(Error::Incompatible(clash).into());
-        }
+        self.check_simd()?;
         let sizes = self.n.as_ref().or(self.size.as_ref());
         let counts = match sizes {
             Some(sizes) => sizes.range.clone().map(|n| self.job(Some(n))).collect(),
             None => self.job(None).map(|job| vec![job]),
         };
         Ok(Jobs { counts: counts?, is_range: sizes.is_some_and(|sizes| sizes.is_range) })
+    }
+
+    /// With the whole board of size `n`, if the flags name none.
+    pub fn jobs_or(&self, n: usize) -> Result<Jobs, Failure> {
+        if self.name_a_board() { self.jobs() } else { self.only(n, Count::new(n)) }
+    }
+
+    /// The checkpoint's count, by the means that the flags ask for.
+    pub fn resume(&self, checkpoint: &Checkpoint) -> Result<Jobs, Failure> {
+        self.only(checkpoint.n(), checkpoint.resume())
+    }
+
+    fn only(&self, n: usize, count: Count) -> Result<Jobs, Failure> {
+        self.check_simd()?;
+        Ok(Jobs { counts: vec![(n, self.configure(count))], is_range: false })
+    }
+
+    fn check_simd(&self) -> Result<(), Failure> {
+        // The library would count in plain words, but a flag that cannot apply is refused.
+        let engine = self.engine.or(self.plan.map(PlanName::engine));
+        if engine == Some(Engine::Reference) && self.simd.is_some_and(|s| s != Simd::Portable) {
+            let clash = "the reference engine uses no vector instructions, and some were asked for";
+            return Err(Error::Incompatible(clash).into());
+        }
+        Ok(())
     }
 
     fn job(&self, size: Option<usize>) -> Result<(usize, Count), Failure> {

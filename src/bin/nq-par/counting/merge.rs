@@ -102,7 +102,7 @@ fn text(merged: &Merged) -> String {
         };
     }
     if let Some(left) = merged.core_time_left {
-        text += &format!("\ntime left: about {} on one thread", human::time(left));
+        text += &format!("\ntime left: {} on one thread", human::roughly(left));
     }
     text
 }

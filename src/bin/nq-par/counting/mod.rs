@@ -1,6 +1,7 @@
 //! The commands that count, and those that work on their checkpoints.
 
 mod autosave;
+mod bench;
 mod count;
 mod estimate;
 mod job;
@@ -8,10 +9,14 @@ mod merge;
 mod progress;
 mod report;
 mod resume;
+mod saving;
+mod status;
 mod table;
 mod verify;
 
+pub use bench::BenchArgs;
 pub use count::CountArgs;
 pub use estimate::EstimateArgs;
 pub use merge::MergeArgs;
+pub use status::StatusArgs;
 pub use verify::VerifyArgs;

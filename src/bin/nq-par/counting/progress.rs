@@ -22,6 +22,12 @@ const FIRST_ESTIMATE_LINE: Duration = Duration::from_secs(15);
 const LONG_RUN: Duration = Duration::from_secs(3600);
 const FORECAST_AFTER: Duration = Duration::from_secs(20);
 
+/// A run says so if it gets less than this share of its cores.
+const CROWDED: f64 = 0.7;
+
+/// The percentage has enough decimals not to stand still for longer.
+const STILL: Duration = Duration::from_secs(5);
+
 const SAVE_WARNING_GAP: Duration = Duration::from_secs(60);
 
 const BAR_STEPS: u64 = 10_000;
@@ -35,6 +41,7 @@ pub struct Reporter<'a> {
     bar: Option<ProgressBar>,
     next_log_line: Duration,
     has_forecast: bool,
+    has_told_of_crowding: bool,
     last_save_warning: Option<Instant>,
     created: Instant,
 }
@@ -48,6 +55,7 @@ impl<'a> Reporter<'a> {
             bar: None,
             next_log_line: FIRST_LOG_LINE,
             has_forecast: false,
+            has_told_of_crowding: false,
             last_save_warning: None,
             created: Instant::now(),
         })
@@ -113,10 +121,16 @@ impl<'a> Reporter<'a> {
             Stage::CrossCheck => format!("{}, cross-check", self.subject),
             _ => self.subject.clone(),
         };
-        if !self.has_forecast && deserves_forecast(progress) {
+        if let Some(left) = long_forecast(progress).filter(|_| !self.has_forecast) {
             self.has_forecast = true;
-            let left = human::time(time_left(progress));
-            self.note(format_args!("{label} will take a long time: {left}, at a first guess"));
+            self.note(format_args!("{label} will take a long time: {}", human::roughly(left)));
+        }
+        if let Some(share) = crowding(progress).filter(|_| !self.has_told_of_crowding) {
+            self.has_told_of_crowding = true;
+            self.note(format_args!(
+                "{label} gets {:.0}% of its cores' time, but the time left supposes all of it",
+                100.0 * share
+            ));
         }
         match self.mode {
             ProgressMode::Bar => {
@@ -166,34 +180,38 @@ fn new_bar(label: String) -> ProgressBar {
     ProgressBar::with_draw_target(Some(BAR_STEPS), target).with_style(style).with_prefix(label)
 }
 
-fn deserves_forecast(progress: &Progress) -> bool {
-    progress.elapsed >= FORECAST_AFTER && time_left(progress) > LONG_RUN
+/// The time left of a run that should announce it.
+fn long_forecast(progress: &Progress) -> Option<Duration> {
+    progress.remaining.filter(|&left| progress.elapsed >= FORECAST_AFTER && left > LONG_RUN)
+}
+
+/// The share of its cores that a run gets, if that makes its time left too short by much.
+fn crowding(progress: &Progress) -> Option<f64> {
+    let is_shown = progress.elapsed >= FORECAST_AFTER && progress.remaining.is_some();
+    progress.share_of_cores.filter(|&share| is_shown && share < CROWDED)
 }
 
 /// Short, so that a run of days still fits in 80 columns.
 fn beside_bar(progress: &Progress) -> String {
-    let hedge = if progress.remaining.is_some() { "" } else { ">" };
-    let (elapsed, left) = (human::time(progress.elapsed), time_left(progress));
-    let left = (!left.is_zero()).then(|| format!(", ETA {hedge}{}", human::time(left)));
+    let left = progress.remaining.map(|left| format!(", ETA {}", human::time(left)));
+    let elapsed = human::time(progress.elapsed);
     format!("{}, {elapsed}{}", what_is_done(progress), left.unwrap_or_default())
 }
 
 fn log_line(progress: &Progress) -> String {
-    let hedge = if progress.remaining.is_some() { "about" } else { "over" };
-    let (elapsed, left) = (human::time(progress.elapsed), time_left(progress));
-    let left = (!left.is_zero()).then(|| format!(", {hedge} {} left", human::time(left)));
+    let left = progress.remaining.map(|left| format!(", {} left", human::roughly(left)));
+    let elapsed = human::time(progress.elapsed);
     format!("{} in {elapsed}{}", what_is_done(progress), left.unwrap_or_default())
 }
 
 fn what_is_done(progress: &Progress) -> String {
-    let Progress { fraction, units_done, units_total, .. } = *progress;
+    let Progress { fraction, units_done, units_total, elapsed, remaining, .. } = *progress;
     let noun = if progress.stage == Stage::Estimate { "probes" } else { "units" };
-    format!("{}, {units_done}/{units_total} {noun}", human::percent(fraction))
-}
-
-/// The forecast or, until there is one, a lower bound.
-fn time_left(progress: &Progress) -> Duration {
-    progress.remaining.unwrap_or(progress.remaining_at_least)
+    let step = match remaining {
+        Some(left) => (1.0 - fraction) * STILL.div_duration_f64(left),
+        None => fraction * STILL.div_duration_f64(elapsed),
+    };
+    format!("{}, {units_done}/{units_total} {noun}", human::percent_showing(fraction, step))
 }
 
 #[cfg(test)]
@@ -221,9 +239,17 @@ mod tests {
     #[test]
     fn a_run_of_hours_is_announced_in_its_first_minute() {
         let (hours, minutes) = (Duration::from_secs(7200), Duration::from_secs(600));
-        assert!(deserves_forecast(&after(59, Some(hours), minutes)));
-        assert!(deserves_forecast(&after(59, None, hours)));
-        assert!(!deserves_forecast(&after(59, Some(minutes), minutes)));
-        assert!(!deserves_forecast(&after(1, Some(hours), hours)));
+        assert_eq!(long_forecast(&after(59, Some(hours), minutes)), Some(hours));
+        assert_eq!(long_forecast(&after(59, Some(minutes), minutes)), None);
+        assert_eq!(long_forecast(&after(1, Some(hours), hours)), None);
+    }
+
+    #[test]
+    fn a_mere_bound_on_the_time_left_is_never_shown() {
+        let progress = after(59, None, Duration::from_secs(7200));
+        assert_eq!(long_forecast(&progress), None);
+        assert!(
+            log_line(&progress).ends_with("in 59.0 s") && beside_bar(&progress).ends_with("59.0 s")
+        );
     }
 }

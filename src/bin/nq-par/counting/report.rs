@@ -58,20 +58,24 @@ pub fn with_unique(row: Row, tally: &Tally) -> Row {
         .with_count("quarter_turn", tally.unique.map(|unique| unique.quarter_turn))
 }
 
-/// The result for a person, with `how` it was reached.
-pub fn summary(tally: &Tally, how: &str) -> String {
+/// What was counted, such as `n = 26, shard 3/8`.
+pub fn subject(tally: &Tally) -> String {
     let mut subject = format!("n = {}", tally.n());
     subject.extend(tally.is_constrained().then_some(" with constraints"));
     subject.extend(tally.row_set().map(|rows| format!(", row set {rows:#x}")));
     subject.extend(tally.shard.map(|shard| format!(", shard {shard}")));
+    subject
+}
 
+/// The result for a person, with `how` it was reached.
+pub fn summary(tally: &Tally, how: &str) -> String {
     let checks = tally.checks();
     let result = match tally.count() {
         Some(count) => counted(count, "solution") + &agreement(&checks, Quantity::Count),
         None if tally.is_finished() => format!("partial sum {}", grouped(tally.partial)),
         None => format!("unfinished, {}", what_is_done(tally)),
     };
-    let mut summary = format!("{subject}: {result} ({how})");
+    let mut summary = format!("{}: {result} ({how})", subject(tally));
     if let Some(unique) = tally.unique {
         let lines = [
             (unique.classes, "up to symmetry", Quantity::Unique),

@@ -1,6 +1,7 @@
 //! Spells the command that resumes a stopped count, so that it can be pasted into a shell.
 
 use std::ffi::{OsStr, OsString};
+use std::path::Path;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
@@ -10,8 +11,7 @@ use super::CountArgs;
 
 /// The count that `matches` describes, with some flags added or replaced.
 pub fn command(matches: &ArgMatches, changes: &[(&str, &OsStr)]) -> String {
-    let program = std::env::args_os().next().unwrap_or_else(|| "nq-par".into());
-    let mut words = vec![program];
+    let mut words = Vec::new();
     let is_changed = |flag| changes.iter().any(|&(changed, _)| changed == flag);
 
     for arg in CountArgs::augment_args(clap::Command::new("count")).get_arguments() {
@@ -30,7 +30,21 @@ pub fn command(matches: &ArgMatches, changes: &[(&str, &OsStr)]) -> String {
         }
     }
     changes.iter().for_each(|(flag, value)| push(&mut words, flag, value));
-    words.iter().map(|word| word.maybe_quote().to_string()).collect::<Vec<_>>().join(" ")
+    spell(words)
+}
+
+/// The count that a checkpoint describes.
+pub fn from_file(checkpoint: &Path) -> String {
+    let mut words = Vec::new();
+    push(&mut words, "checkpoint", checkpoint.as_os_str());
+    spell(words)
+}
+
+/// This program with these arguments.
+fn spell(arguments: Vec<OsString>) -> String {
+    let program = std::env::args_os().next().unwrap_or_else(|| "nq-par".into());
+    let words = [program].into_iter().chain(arguments);
+    words.map(|word| word.maybe_quote().to_string()).collect::<Vec<_>>().join(" ")
 }
 
 fn push(words: &mut Vec<OsString>, flag: &str, value: &OsStr) {

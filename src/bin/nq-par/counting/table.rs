@@ -36,8 +36,8 @@ impl Row {
     }
 
     /// To the microsecond.
-    pub fn with_seconds(self, name: &str, seconds: f64) -> Row {
-        self.with(name, (seconds * 1e6).round() / 1e6)
+    pub fn with_seconds(self, name: &str, seconds: impl Into<Option<f64>>) -> Row {
+        self.with(name, seconds.into().map(|seconds| (seconds * 1e6).round() / 1e6))
     }
 }
 
@@ -64,6 +64,11 @@ impl FormatArg {
 }
 
 impl Table {
+    /// Whether a row of other names would spoil it.
+    pub fn has_columns(&self) -> bool {
+        self.format == Format::Csv && self.has_header
+    }
+
     /// Prints one result, as `text` or as `row`. All rows of a table have the same names.
     pub fn print(&mut self, text: &str, Row(mut fields): Row) -> Result<(), Failure> {
         if self.format == Format::Json || !self.has_many_rows {

@@ -64,7 +64,8 @@ impl VerifyArgs {
             .set_if(self.seed, Verify::seed)
             .threads(self.threads.resolve())
             .stop(interrupt.stop())
-            .run_with(|event| reporter.show(event))?;
+            .run_with(|event| reporter.show(event))
+            .map_err(|error| interrupt.explain(error))?;
         drop(reporter);
 
         for WrongUnit { unit, recorded, recounted, path, .. } in &verified.wrong {
