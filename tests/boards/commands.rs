@@ -13,10 +13,10 @@ const TEXT_FORMATS: [&str; 5] = ["columns", "lines", "grid", "algebraic", "json"
 const PUZZLE: &str = "Q....\n..X..\n.....\n...X.\n.....\n";
 
 #[derive(Debug)]
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
 }
 
 impl Run {
@@ -27,12 +27,13 @@ impl Run {
 
 fn run_on(input: &str, arguments: &str) -> Run {
     let mut command = assert_cmd::Command::new(PROGRAM);
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/boards"));
     let output = command.args(arguments.split(' ')).write_stdin(input).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|t| String::from_utf8(t).unwrap());
     Run { status: output.status.code().unwrap(), stdout, stderr }
 }
 
-fn run(arguments: &str) -> Run {
+pub fn run(arguments: &str) -> Run {
     run_on("", arguments)
 }
 
@@ -181,4 +182,62 @@ fn pictures_show_each_queen_and_each_mark() {
     let scatter = run("solve 200000 --method formula --format svg");
     assert_eq!((queens(&scatter), scatter.stdout.matches("h.01").count()), (0, 100_000));
     assert!(scatter.stdout.contains("100000 of the 200000 queens"));
+}
+
+#[test]
+fn the_summary_says_what_was_read() {
+    let summary = "puzzle: n = 5, 1 given queen (a5), 2 blocked squares (c4, d2)\n";
+    for command in ["count", "list", "solve"] {
+        assert!(run_on(PUZZLE, &format!("{command} --board -")).stderr.contains(summary));
+        assert_eq!(run_on(PUZZLE, &format!("{command} --board - --quiet")).stderr, "");
+    }
+}
+
+#[test]
+fn check_takes_several_files_and_says_where_each_board_is() {
+    let files = "samples/grid-titled.txt missing.txt - samples/fen.txt";
+    let checked = run_on("2 4 1 3\n\n1 2 3 4\n", &format!("check --format json {files}"));
+    let place = |line: &str| {
+        let verdict: Value = line.parse().unwrap();
+        format!("{} {} {}", verdict["file"].as_str().unwrap(), verdict["line"], verdict["valid"])
+    };
+    assert_eq!(
+        checked.stdout.lines().map(place).collect::<Vec<_>>(),
+        ["samples/grid-titled.txt 3 true", "- 1 true", "- 3 false", "samples/fen.txt 1 true"]
+    );
+    assert_eq!(checked.status, 2);
+    for remark in [
+        "samples/grid-titled.txt, line 3: valid",
+        "standard input, line 3: invalid",
+        "cannot read missing.txt",
+        "3 of 4 boards are solutions\n1 solution is a repeat\n",
+    ] {
+        assert!(checked.stderr.contains(remark), "{checked:?}");
+    }
+}
+
+#[test]
+fn check_holds_each_board_to_a_size_and_a_puzzle() {
+    for (board, flags, verdict) in [
+        ("2 4 1 3", "--n 4", "valid: a solution for n = 4"),
+        ("2 4 1 3", "--n 5", "invalid: for n = 4, the board should have n = 5"),
+        ("b4 d3 a2 c1", "--n 5", "invalid: for n = 5, row 1 has no queen"),
+        ("1 3 5 2", "--n 5", "invalid: for n = 5, row 5 has no queen"),
+        ("1 2 4 1 3", "--n 5", "invalid: for n = 5, the queens on a5"),
+        ("2 4 1 3", "--n 4 --place b4", "valid"),
+        ("2 4 1 3", "--n 4 --place c4", "invalid: for n = 4, the given queen on c4 is missing"),
+        ("5 3 1 6 4 2", "--board awkward/blocked.param", "valid"),
+        (
+            "2 4 6 1 3 5",
+            "--board awkward/blocked.param",
+            "invalid: for n = 6, a queen stands on b6",
+        ),
+    ] {
+        let checked = run_on(board, &format!("check {flags}"));
+        assert!(checked.stdout.starts_with(verdict), "{checked:?}");
+        assert_eq!(checked.status, i32::from(verdict.starts_with("invalid")));
+    }
+    let drawn = run_on("2 4 6 1 3 5", "check --board awkward/blocked.param --format svg");
+    assert!(drawn.status == 1 && drawn.stdout.contains("class=\"blocked\""));
+    assert_eq!(run_on(PUZZLE, "check --board -").result(), (2, ""));
 }

@@ -1,7 +1,10 @@
 //! Listing, solving, reading and drawing boards. One binary holds them all, since linking is slow.
 
 #[cfg(feature = "cli")]
+mod awkward;
+#[cfg(feature = "cli")]
 mod commands;
+mod named_squares;
 mod reader;
 mod search;
 

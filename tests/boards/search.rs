@@ -290,3 +290,46 @@ fn a_computed_solution_is_like_a_stored_one() {
     assert_ne!(Board::from(&computed), Board::new(40_001, backwards).unwrap());
     assert_eq!(HashSet::from([computed, stored]).len(), 1);
 }
+
+/// Every way to put `rest` rows' queens back among `kept`, by trying each.
+fn completions(puzzle: &Constraints, kept: &[Square], rest: &[Square]) -> Vec<Vec<usize>> {
+    let Some((first, later)) = rest.split_first() else {
+        return vec![Board::new(puzzle.n(), kept.to_vec()).unwrap().columns().unwrap()];
+    };
+    let is_safe = |square: &Square| {
+        let attacks = |queen: &Square| {
+            let across = queen.column().abs_diff(square.column());
+            across == 0 || across == queen.row().abs_diff(square.row())
+        };
+        !puzzle.is_blocked(*square) && !kept.iter().any(attacks)
+    };
+    let squares = (0..puzzle.n()).map(|column| Square::new(first.row(), column)).filter(is_safe);
+    squares.flat_map(|queen| completions(puzzle, &[kept, &[queen]].concat(), later)).collect()
+}
+
+#[test]
+fn solve_is_exact_on_large_boards_with_few_rows_left() {
+    let mut outcomes = BTreeSet::new();
+    for (n, left, seeds) in [(65, 14, 20), (100, 14, 10), (1000, 10, 2)] {
+        for seed in 0..seeds {
+            let queens: Vec<Square> =
+                Solve::new(&open(n)).seed(seed).run().unwrap().unwrap().queens().collect();
+            let (rest, kept) = queens.split_at(left);
+            // Blocking the known completion leaves some of these boards another, and some none.
+            let puzzle = open(n).place(kept.to_vec()).unwrap().block([rest[left / 2]]).unwrap();
+            let all = completions(&puzzle, kept, rest);
+            assert_eq!(solve(&puzzle, Method::First).as_ref(), all.first());
+            let found = solve(&puzzle, Method::Local);
+            assert!(found.map_or(all.is_empty(), |found| all.contains(&found)), "{n}, {seed}");
+            outcomes.insert(all.is_empty());
+        }
+    }
+    assert_eq!(outcomes.len(), 2);
+}
+
+#[test]
+fn exactly_64_rows_may_be_left() {
+    let whole = Solve::new(&open(1000)).run().unwrap().unwrap();
+    let puzzle = open(1000).place(whole.queens().skip(64)).unwrap();
+    assert!(solve(&puzzle, Method::First).is_some_and(|first| first <= columns(whole)));
+}

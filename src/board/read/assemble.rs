@@ -1,253 +1,233 @@
 //! Pieces into boards. This is where a piece that could be several things is judged by its
 //! neighbours: `1 2 3 4` above a grid only numbers its columns.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, mem::take};
 
-use super::cells::Cell;
-use super::grid::Grid;
-use super::piece::Piece;
+use super::cells::{Row, matrix_row};
+use super::line::{Line, Piece, is_bare, unread_square};
 use super::run::{Notation, Run};
-use super::{Entry, Purpose};
-use crate::board::Error;
+use super::{Entry, Error, Result, SMALLEST, grid::Grid, prose::Sense, refuse_if, words::words};
 
-/// So many packed lines in a row are not the columns of one large board.
-const DIGITS_LOOKAHEAD: usize = 16;
+const LONE: &str = "a lone number is no board; if it is a total, put # before it";
+const HEADER: &str = "this may be a header or a board; put # before it, or brackets round it";
+const ZERO: &str = "0 may be the first column or an empty row; name the squares, such as b4";
+const CROSSES: &str = "X marks a blocked square; write Q if these are queens";
+const BLOCKED: &str = "blocked squares belong to a puzzle; give it in a file of its own";
 
-/// What has been read but is not yet a board.
 #[derive(Default)]
-enum Open {
-    #[default]
-    Nothing,
-    Grid(Grid),
-    Run(Run),
-    /// A list that may yet prove to number the columns of a grid, or to be its first row.
-    List(Vec<u32>, u64),
-    /// Lines of [`Piece::Digits`].
-    Digits(Vec<(String, u64)>),
-}
-
 pub(super) struct Assembler {
-    purpose: Purpose,
-    open: Open,
+    pub is_puzzle: bool,
+    /// The size that the caller states, and the one that the text does.
+    pub size: Option<usize>,
+    stated: Option<usize>,
+    pub ready: VecDeque<Entry>,
+    has_board: bool,
+    run: Option<Run>,
+    /// The readings of one grid that have not failed yet.
+    grids: Vec<Grid>,
+    /// Boards, unless they prove to number the columns of a grid or to be its first row.
+    /// Each has its line, and whether that is [bare](is_bare).
+    lists: Vec<(Vec<u32>, u64, bool)>,
+    /// Boards, unless they prove to be the first columns of a large one.
+    digits: Vec<(String, u64)>,
     /// The size of the last board, if it was a grid.
     last_grid: Option<usize>,
+    /// The length of the last list, and the next serial if first numbers have counted up so far.
+    last_list: (usize, Option<u32>),
     /// The width and the number of the lines just read that may be the empty top rows of a grid.
-    possible_rows: (usize, usize),
-    pub ready: VecDeque<Entry>,
+    blanks: (usize, usize),
+    /// The least [`Piece::Doubt`] near this board, and the last one's first word with its count.
+    doubt: Option<(usize, u64, String)>,
+    alike: (String, usize),
+    blocks: bool,
 }
 
 impl Assembler {
-    pub fn new(purpose: Purpose) -> Assembler {
-        let ready = VecDeque::new();
-        Assembler { purpose, open: Open::Nothing, last_grid: None, possible_rows: (0, 0), ready }
+    pub fn push(&mut self, piece: Piece, line: Line) -> Result {
+        match piece {
+            Piece::Gap => self.gap()?,
+            Piece::Refusal(reason) => refuse_if(true, line.number, reason)?,
+            Piece::Doubt(reach) => self.note_doubt(reach as usize, line)?,
+            Piece::Heading(Sense::Nothing) | Piece::Label(Sense::Nothing) => {}
+            Piece::Heading(sense) | Piece::Label(sense) => self.blocks = sense == Sense::Blocked,
+            Piece::Size(n) if self.run.as_ref().is_some_and(Run::is_short) => self.stated = Some(n),
+            Piece::Size(n) => self.close().map(|()| self.stated = Some(n))?,
+            Piece::Blank(width, cell) => self.blank(width, cell)?,
+            Piece::Squares(..) if self.blocks => refuse_if(true, line.number, BLOCKED)?,
+            Piece::Squares(notation, queens) => self.queens(notation, &queens, line)?,
+            Piece::Number(column) => self.column(column, line)?,
+            Piece::Digits(digits) => self.packed(digits, line)?,
+            Piece::Numbers(all) => self.unpack().and_then(|()| self.numbers(all, line))?,
+            Piece::Row(row) => self.unpack().and_then(|()| self.row(&row, line.number))?,
+        }
+        Ok(())
     }
 
-    pub fn push(&mut self, piece: Piece, line: u64) -> Result<(), Error> {
-        let (width_above, lines_above) = std::mem::take(&mut self.possible_rows);
-        match piece {
-            Piece::Rule(width) | Piece::EmptyFields(width) => {
-                if let Open::Grid(grid) = &mut self.open
-                    && grid.width() == width
-                    && (grid.leaves_cells_empty || matches!(piece, Piece::Rule(_)))
-                {
-                    grid.push_empty_row();
-                    return if grid.is_full() { self.close() } else { Ok(()) };
-                }
-                self.possible_rows =
-                    (width, if width == width_above { lines_above + 1 } else { 1 });
-                self.gap()
-            }
-            Piece::Gap => {
-                self.possible_rows = (width_above, lines_above);
-                self.gap()
-            }
-            Piece::Digits(digits) => self.digits(digits, line),
-            Piece::Number(column) => self.column(column, line),
-            Piece::Numbers(numbers) => self.numbers(numbers, line),
-            Piece::Pairs(pairs) => self.queens(Notation::RowAndColumn, pairs, line),
-            Piece::Squares(squares) => self.queens(Notation::RankAndFile, squares, line),
-            Piece::Row(cells) => {
-                self.row(&cells, line)?;
-                if let Open::Grid(grid) = &mut self.open
-                    && grid.width() == width_above
-                {
-                    grid.possible_rows_above = lines_above;
-                }
-                Ok(())
-            }
-        }
+    pub fn finish(&mut self) -> Result {
+        self.close()?;
+        if self.has_board { Ok(()) } else { self.refuse_doubt(usize::MAX).and(Err(Error::NoBoard)) }
     }
 
     /// Makes boards of whatever is open.
-    pub fn close(&mut self) -> Result<(), Error> {
-        self.unpack_digits()?;
-        self.gap()?;
-        match std::mem::take(&mut self.open) {
-            Open::Nothing | Open::Digits(_) => {}
-            Open::Grid(grid) => self.ready.push_back(grid.finish(self.purpose)?),
-            Open::List(columns, line) => self.list(columns, line)?,
-            Open::Run(run) => self.ready.push_back(run.finish(self.purpose)?),
+    pub fn close(&mut self) -> Result {
+        self.unpack().and_then(|()| self.gap())?;
+        if let Some(run) = self.run.take() {
+            let is_lone = run.notation == Notation::Column && run.queens.len() == 1;
+            refuse_if(is_lone && (self.has_board || run.is_short()), run.whole.lines[0], LONE)?;
+            self.emit_run(run)?;
         }
-        self.last_grid = None;
+        match take(&mut self.grids).into_iter().next() {
+            Some(grid) if grid.is_flat() || self.lists.is_empty() => self.emit(grid.finish()?)?,
+            _ => take(&mut self.lists).into_iter().try_for_each(|list| self.list(list))?,
+        }
+        (self.last_grid, self.lists) = (None, Vec::new());
         Ok(())
     }
 
-    fn gap(&mut self) -> Result<(), Error> {
-        if let Open::Run(run) = &mut self.open {
-            self.ready.extend(run.gap(self.purpose)?);
-        }
+    fn emit_run(&mut self, run: Run) -> Result {
+        let has_zero = run.whole.has_zero;
+        let entry = run.finish(self.size.or(self.stated))?;
+        refuse_if(self.is_puzzle && has_zero && entry.board.fault().is_some(), entry.line, ZERO)?;
+        self.emit(entry)
+    }
+
+    /// A doubtful line is a title beside a board that has all its queens.
+    fn emit(&mut self, entry: Entry) -> Result {
+        let (n, queens) = (entry.board.n(), entry.board.queens().len());
+        let has_only_crosses = !self.is_puzzle && queens == 0 && entry.blocked.len() == n;
+        refuse_if(has_only_crosses, entry.line, CROSSES)?;
+        (queens < n).then(|| self.refuse_doubt(n)).transpose()?;
+        self.doubt.take_if(|_| !self.is_puzzle && self.run.is_none());
+        (self.has_board, self.alike.1, self.blanks) = (true, 0, (0, 0));
+        self.ready.push_back(entry);
         Ok(())
     }
 
-    fn queens(
-        &mut self,
-        notation: Notation,
-        queens: impl IntoIterator<Item = [u32; 2]>,
-        line: u64,
-    ) -> Result<(), Error> {
-        if !self.is_in_run(notation) {
-            self.drop_caption(|_| true);
-            self.close()?;
-            self.open = Open::Run(Run::new(notation));
-        }
-        let Open::Run(run) = &mut self.open else { return Ok(()) };
-        queens.into_iter().try_for_each(|queen| run.push(queen, line))
+    pub fn refuse_doubt(&self, n: usize) -> Result {
+        self.doubt.iter().try_for_each(|(reach, line, why)| refuse_if(*reach <= n, *line, why))
     }
 
-    fn is_in_run(&self, notation: Notation) -> bool {
-        matches!(&self.open, Open::Run(run) if run.notation() == notation)
-    }
-
-    fn column(&mut self, column: u32, line: u64) -> Result<(), Error> {
-        if let Open::Digits(held) = &mut self.open {
-            // They were the first columns of a large board.
-            let held = std::mem::take(held);
-            self.open = Open::Nothing;
-            for (digits, line) in held {
-                self.column(digits.parse().unwrap_or(u32::MAX), line)?;
-            }
-        }
-        self.queens(Notation::Column, [[column; 2]], line)
-    }
-
-    fn digits(&mut self, digits: String, line: u64) -> Result<(), Error> {
-        let is_size = |[number, _]: [u32; 2]| number as usize == digits.len();
-        if self.is_in_run(Notation::Column) && !self.drop_caption(is_size) {
-            return self.column(digits.parse().unwrap_or(u32::MAX), line);
-        }
-        match &mut self.open {
-            Open::Digits(held) if held.len() < DIGITS_LOOKAHEAD => held.push((digits, line)),
-            Open::Nothing => self.open = Open::Digits(vec![(digits, line)]),
-            Open::Digits(_) => {
-                self.unpack_digits()?;
-                self.numbers(each_digit(&digits), line)?;
-            }
-            _ => self.numbers(each_digit(&digits), line)?,
-        }
+    /// A line below named queens may be one more, and several lines alike may be a whole board.
+    fn note_doubt(&mut self, reach: usize, line: Line) -> Result {
+        let (word, reason) = (words(line.text).next().unwrap_or(""), unread_square(line.text));
+        self.alike = (word.into(), if self.alike.0 == word { self.alike.1 + 1 } else { 1 });
+        let extends = |run: &Run| run.queens.len() > 1 && run.whole.side() + 1 == reach;
+        let is_more = self.run.as_ref().map_or(self.alike.1 == SMALLEST, extends);
+        refuse_if(is_more && self.grids.is_empty(), line.number, &reason)?;
+        self.doubt = self.doubt.take().into_iter().chain([(reach, line.number, reason)]).min();
         Ok(())
     }
 
-    fn unpack_digits(&mut self) -> Result<(), Error> {
-        let Open::Digits(held) = &mut self.open else { return Ok(()) };
-        let held = std::mem::take(held);
-        self.open = Open::Nothing;
-        held.into_iter().try_for_each(|(digits, line)| self.numbers(each_digit(&digits), line))
-    }
-
-    fn numbers(&mut self, numbers: Vec<u32>, line: u64) -> Result<(), Error> {
-        self.unpack_digits()?;
-        if let [row, column] = numbers[..] {
-            return self.queens(Notation::RowAndColumn, [[row, column]], line);
-        }
-        let is_in_grid = match &self.open {
-            Open::Grid(_) => true,
-            Open::List(first, _) => is_binary(first) && first.len() == numbers.len(),
-            _ => false,
-        };
-        // One list of zeros and ones may be columns, unless it holds a whole matrix.
-        let is_matrix = numbers.iter().filter(|&&mark| mark == 1).count().pow(2) == numbers.len();
-        if is_binary(&numbers) && (is_in_grid || is_matrix && numbers.len() > 4) {
-            return self.row(&cells(&numbers), line);
-        }
-        if is_ruler(&numbers) && self.last_grid.take() == Some(numbers.len()) {
-            return Ok(());
-        }
-        self.drop_caption(|_| true);
-        self.drop_ruler_above(&numbers);
-        self.close()?;
-        if is_binary(&numbers) || is_ruler(&numbers) {
-            self.open = Open::List(numbers, line);
-            return Ok(());
-        }
-        self.list(numbers, line)
-    }
-
-    fn list(&mut self, columns: Vec<u32>, line: u64) -> Result<(), Error> {
-        let mut run = Run::new(Notation::Column);
-        columns.into_iter().try_for_each(|column| run.push([column; 2], line))?;
-        // An empty list has no queen to give it a line.
-        self.ready.push_back(Entry { line, ..run.finish(self.purpose)? });
-        Ok(())
-    }
-
-    fn row(&mut self, row: &[Cell], line: u64) -> Result<(), Error> {
-        self.unpack_digits()?;
-        self.drop_caption(|_| true);
-        let mut grid = match std::mem::take(&mut self.open) {
-            Open::Grid(grid) => grid,
-            Open::List(first, first_line) if first.len() == row.len() && is_binary(&first) => {
-                let mut grid = Grid::new(row.len(), first_line)?;
-                grid.push(&cells(&first), first_line)?;
-                grid
-            }
-            Open::List(ruler, _) if ruler.len() == row.len() => Grid::new(row.len(), line)?,
-            other => {
-                self.open = other;
-                self.close()?;
-                Grid::new(row.len(), line)?
-            }
-        };
-        grid.push(row, line)?;
-        if grid.is_full() {
-            self.last_grid = Some(grid.width());
-            self.ready.push_back(grid.finish(self.purpose)?);
-        } else {
-            self.open = Open::Grid(grid);
-        }
-        Ok(())
+    fn gap(&mut self) -> Result {
+        self.run.as_mut().and_then(Run::gap).map_or(Ok(()), |ended| self.emit_run(ended))
     }
 
     /// Forgets what seemed a lone queen, but only heads the next board: `8`, `8 8` or `Q1`.
-    fn drop_caption(&mut self, fits: impl Fn([u32; 2]) -> bool) -> bool {
-        let is_caption = matches!(&self.open, Open::Run(run) if run.only_queen().is_some_and(fits));
-        if is_caption {
-            self.open = Open::Nothing;
-        }
-        is_caption
+    pub fn drop_caption(&mut self) {
+        self.run.take_if(|run| run.queens.len() == 1);
     }
 
-    /// Forgets the column numbers above what may be the first row of a matrix.
-    fn drop_ruler_above(&mut self, row: &[u32]) {
-        let fits = |ruler: &[u32]| is_ruler(ruler) && ruler.len() == row.len() && is_binary(row);
-        if matches!(&self.open, Open::List(ruler, _) if fits(ruler) && row.contains(&0)) {
-            self.open = Open::Nothing;
+    fn queens(&mut self, notation: Notation, queens: &[[u32; 2]], line: Line) -> Result {
+        if self.run.as_ref().is_none_or(|run| run.notation != notation) {
+            self.drop_caption();
+            // A board that lacks queens may go on in this line.
+            if self.run.as_ref().is_some_and(|run| run.is_short() && run.tail.queens > 0) {
+                self.note_doubt(0, line)?;
+            }
+            self.close()?;
         }
+        let new = || Run { notation, is_bare: is_bare(line), ..Run::default() };
+        let run = self.run.get_or_insert_with(new);
+        queens.iter().try_for_each(|&queen| run.push(queen, line.number))
     }
-}
 
-fn is_binary(numbers: &[u32]) -> bool {
-    numbers.iter().all(|&number| number <= 1)
-}
+    fn column(&mut self, column: u32, line: Line) -> Result {
+        for (text, number) in take(&mut self.digits) {
+            self.column(text.parse().unwrap_or(u32::MAX), Line { number, text: &text })?;
+        }
+        self.queens(Notation::Column, &[[column; 2]], line)
+    }
 
-/// `0 1 2 3` or `1 2 3 4`.
-fn is_ruler(numbers: &[u32]) -> bool {
-    [0, 1].iter().any(|&first| numbers.iter().zip(first..).all(|(&number, next)| number == next))
-}
+    /// Sixteen packed lines in a row are not the columns of one large board.
+    fn packed(&mut self, digits: String, line: Line) -> Result {
+        self.run.take_if(|run| run.queens == [[digits.len() as u32; 2]]);
+        if self.run.as_ref().is_some_and(|run| run.notation == Notation::Column) {
+            return self.column(digits.parse().unwrap_or(u32::MAX), line);
+        }
+        self.digits.push((digits, line.number));
+        let is_open = self.run.is_some() || self.grids.len() + self.lists.len() > 0;
+        if is_open || self.digits.len() > 16 { self.unpack() } else { Ok(()) }
+    }
 
-fn cells(marks: &[u32]) -> Vec<Cell> {
-    marks.iter().map(|&mark| if mark == 1 { Cell::Queen } else { Cell::Free }).collect()
-}
+    fn unpack(&mut self) -> Result {
+        take(&mut self.digits).into_iter().try_for_each(|(all, number)| {
+            let each = all.bytes().map(|digit| (digit - b'0').into());
+            self.numbers(each.collect(), Line { number, text: &all })
+        })
+    }
 
-fn each_digit(digits: &str) -> Vec<u32> {
-    digits.chars().filter_map(|digit| digit.to_digit(10)).collect()
+    /// A row of a matrix, the numbers of its columns, or a board.
+    fn numbers(&mut self, all: Vec<u32>, line: Line) -> Result {
+        let (row, length, is_first) = (matrix_row(&all), all.len(), !self.has_board);
+        let is_ruler = all[0] <= 1 && all.windows(2).all(|two| two[1] == two[0] + 1);
+        if self.grids.iter().any(|grid| grid.rows > 1 || grid.cells(&row).is_some()) {
+            return self.row(&row, line.number);
+        } else if length > 2 && !row.is_empty() && (all[0] <= 1 || all[0] as usize + 1 == length) {
+            let is_its_ruler =
+                |list: &&(Vec<_>, _, _)| self.grids.is_empty() && list.0.len() == length;
+            let ruler = self.lists.first().filter(is_its_ruler).cloned();
+            self.row(&row, line.number)?;
+            self.lists.extend(ruler.into_iter().chain([(all, line.number, false)]));
+            return Ok(());
+        } else if is_ruler && self.last_grid.take() == Some(length) {
+            return Ok(());
+        } else if let [(ruler, above, true)] = &self.lists[..] {
+            // pandas heads a table with 0,1,2,3, and may begin each line with an index.
+            let is_table = length == ruler.len() + 1 || line.text.contains(',') && all[0] > 0;
+            refuse_if(is_first && is_table && ruler[0] == 0, *above, HEADER)?;
+        }
+        self.drop_caption();
+        self.close()?;
+        self.lists.push((all, line.number, is_bare(line)));
+        if is_ruler { Ok(()) } else { self.close() }
+    }
+
+    /// Serial numbers count up, from the first list of their length on.
+    fn list(&mut self, (all, line, is_bare): (Vec<u32>, u64, bool)) -> Result {
+        let (length, serial) = self.last_list;
+        let may_count = length != all.len() || serial == Some(all[0]);
+        self.last_list = (all.len(), all[0].checked_add(1).filter(|_| may_count));
+        let mut run = Run { is_bare: is_bare && may_count, ..Run::default() };
+        all.into_iter().try_for_each(|column| run.push([column; 2], line))?;
+        self.emit_run(run)
+    }
+
+    fn row(&mut self, row: &Row, line: u64) -> Result {
+        if self.grids.is_empty() {
+            let fits = |width: &usize| row.iter().any(|way| way.1.len() == *width);
+            let ruler = self.lists.pop_if(|list| fits(&list.0.len())).map(|list| list.0.len());
+            let blanks = take(&mut self.blanks);
+            self.drop_caption();
+            self.close()?;
+            let ways = row.iter().filter(|way| ruler.is_none_or(|n| n == way.1.len()));
+            self.grids.extend(ways.map(|way| Grid::new(line, way.0, way.1.len(), blanks)));
+        }
+        let mut errors = Vec::new();
+        self.grids.retain_mut(|grid| grid.push(row, line).map_err(|why| errors.push(why)).is_ok());
+        if self.grids.is_empty() { Err(errors.remove(0)) } else { self.after_row() }
+    }
+
+    fn blank(&mut self, width: usize, cell: char) -> Result {
+        if self.grids.first_mut().is_some_and(|grid| grid.takes_blank(width, cell)) {
+            return self.after_row();
+        }
+        self.blanks = (width, if width == self.blanks.0 { self.blanks.1 + 1 } else { 1 });
+        self.gap()
+    }
+
+    fn after_row(&mut self) -> Result {
+        self.lists.clear();
+        let Grid { rows, width, .. } = self.grids[0];
+        if rows == width { self.close().map(|()| self.last_grid = Some(width)) } else { Ok(()) }
+    }
 }

@@ -1,115 +1,84 @@
-//! A grid while it is being read. Its first row says how many rows to expect.
+//! A grid while it is being read. A first column of numbers may be squares or an index, so both
+//! readings are followed until one fails. Only an index holds a 2, and it counts by one.
 
-use super::cells::{Cell, too_wide};
-use super::{Entry, Purpose, unreadable};
-use crate::board::{Board, Error, MAX_GRID_SIZE, Square};
+use super::cells::{Row, UNCLEAR};
+use super::{Board, Entry, MAX_GRID_SIZE, Result, Square, refuse_if};
 
+/// One reading of a grid.
+#[derive(Default)]
 pub(super) struct Grid {
-    first_line: u64,
-    width: usize,
-    rows: usize,
+    line: u64,
+    pub width: usize,
+    pub rows: usize,
+    /// The number of the first row.
+    index: Option<u32>,
+    /// Lines such as `----` above it. They are no rows, unless the grid proves to lack that many.
+    blanks_above: usize,
+    ends_in_blank: bool,
     queens: Vec<Square>,
     blocked: Vec<Square>,
-    has_free_mark: bool,
-    unclear_mark: Option<char>,
-    pub leaves_cells_empty: bool,
-    ends_in_possible_row: bool,
-    /// Lines such as `----` or `,,,` above it. They are no rows, unless the grid proves to lack that many rows.
-    pub possible_rows_above: usize,
+    /// The different cells among the rest.
+    marks: Vec<char>,
 }
 
 impl Grid {
-    pub fn new(width: usize, line: u64) -> Result<Grid, Error> {
-        if width > MAX_GRID_SIZE {
-            return Err(unreadable(line, too_wide()));
-        }
-        Ok(Grid {
-            first_line: line,
-            width,
-            rows: 0,
-            queens: Vec::new(),
-            blocked: Vec::new(),
-            has_free_mark: false,
-            unclear_mark: None,
-            leaves_cells_empty: false,
-            ends_in_possible_row: false,
-            possible_rows_above: 0,
-        })
+    pub fn new(line: u64, index: Option<u32>, width: usize, blanks: (usize, usize)) -> Grid {
+        let blanks_above = if blanks.0 == width { blanks.1 } else { 0 };
+        Grid { line, index, width, blanks_above, ..Grid::default() }
     }
 
-    pub fn width(&self) -> usize {
-        self.width
+    /// Takes a line such as `----` or `,,,` for a row, if it can be one.
+    pub fn takes_blank(&mut self, width: usize, cell: char) -> bool {
+        let is_row = self.width == width && (cell == '.' || self.marks.contains(&cell));
+        self.rows += usize::from(is_row);
+        self.ends_in_blank |= is_row;
+        is_row
     }
 
-    pub fn is_full(&self) -> bool {
-        self.rows == self.width
+    /// The reading of `row` that can come next.
+    pub fn cells<'a>(&self, row: &'a Row) -> Option<&'a [char]> {
+        let step = |first: u32| if first > 1 { -(self.rows as i32) } else { self.rows as i32 };
+        let next = self.index.map(|first| first.wrapping_add_signed(step(first)));
+        row.iter().find(|(own, _)| *own == next).map(|(_, cells)| &cells[..])
     }
 
-    pub fn push(&mut self, cells: &[Cell], line: u64) -> Result<(), Error> {
-        if cells.len() != self.width {
-            let Grid { width, first_line, .. } = self;
-            let squares = cells.len();
-            let reason = format!(
-                "this row has {squares} squares, but the one on line {first_line} has {width}"
-            );
-            return Err(unreadable(line, reason));
-        }
-        for (column, cell) in cells.iter().enumerate() {
-            let mut is_second_mark = false;
-            match *cell {
-                Cell::Queen => self.queens.push(Square::new(self.rows, column)),
-                Cell::Blocked => self.blocked.push(Square::new(self.rows, column)),
-                Cell::Free => self.has_free_mark = true,
-                Cell::Empty => (self.has_free_mark, self.leaves_cells_empty) = (true, true),
-                Cell::Unclear(mark) => {
-                    is_second_mark = *self.unclear_mark.get_or_insert(mark) != mark
-                }
-            }
-            // Such a mark is a free square only where nothing else is one.
-            if let Some(mark) = self.unclear_mark.filter(|_| self.has_free_mark || is_second_mark) {
-                let reason = format!(
-                    "cannot tell what {mark} stands for; write Q for a queen, X for a blocked \
-                     square and . for a free one"
-                );
-                return Err(unreadable(line, reason));
+    pub fn push(&mut self, row: &Row, at: u64) -> Result {
+        let (width, cells) = (self.width, self.cells(row).unwrap_or_default());
+        let (length, grid) = (cells.len(), format!("the grid on line {}", self.line));
+        refuse_if(width > MAX_GRID_SIZE, at, "a grid goes up to n = 10000; list the columns")?;
+        refuse_if(length == 0, at, format!("this is not the next row of {grid}"))?;
+        refuse_if(length != width, at, format!("this row has {length} squares, unlike {grid}"))?;
+        for (column, &cell) in cells.iter().enumerate() {
+            match cell {
+                'Q' => self.queens.push(Square::new(self.rows, column)),
+                'X' => self.blocked.push(Square::new(self.rows, column)),
+                _ => self.marks.extend((!self.marks.contains(&cell)).then_some(cell)),
             }
         }
-        self.rows += 1;
-        self.ends_in_possible_row = false;
-        Ok(())
+        (self.rows, self.ends_in_blank) = (self.rows + 1, false);
+        // Such a mark is a free square only where nothing else is one.
+        let mark = self.marks.iter().find(|&&mark| UNCLEAR.contains(mark) && self.marks.len() > 1);
+        let remedy = "write Q for a queen, X for a blocked square and . for a free one";
+        let reason = |mark| format!("cannot tell what {mark} stands for; {remedy}");
+        mark.map_or(Ok(()), |mark| refuse_if(true, at, reason(mark)))
     }
 
-    /// Takes a line such as `----` or `,,,` for a row.
-    pub fn push_empty_row(&mut self) {
-        self.rows += 1;
-        self.ends_in_possible_row = true;
+    /// Whether it is a whole matrix on one line.
+    pub fn is_flat(&self) -> bool {
+        self.rows == 1 && self.width > 4 && self.queens.len().pow(2) == self.width
     }
 
-    pub fn finish(mut self, purpose: Purpose) -> Result<Entry, Error> {
-        let (line, mut n) = (self.first_line, self.width);
-        let side = n.isqrt();
-        if self.rows + self.possible_rows_above == n {
-            for square in self.queens.iter_mut().chain(&mut self.blocked) {
-                *square = Square::new(square.row() + self.possible_rows_above, square.column());
-            }
-        } else if self.rows == 1 && side * side == n && self.queens.len() == side {
-            // A whole matrix on one line.
-            n = side;
-            for square in self.queens.iter_mut().chain(&mut self.blocked) {
-                *square = Square::new(square.column() / n, square.column() % n);
-            }
-        } else if self.possible_rows_above > 0 && self.ends_in_possible_row {
-            let reason =
-                "cannot tell which empty rows are part of this grid; write . in free squares";
-            return Err(unreadable(line, reason));
-        } else if !self.is_full() {
-            let rows = self.rows;
-            let reason =
-                format!("the grid that starts here is {n} wide but {rows} high; it must be square");
-            return Err(unreadable(line, reason));
-        }
-        if purpose == Purpose::Check && self.queens.is_empty() && self.blocked.len() == n {
-            return Err(unreadable(line, "X marks a blocked square; write Q if these are queens"));
+    pub fn finish(mut self) -> Result<Entry> {
+        let Grid { line, width, rows, blanks_above: above, .. } = self;
+        let shift = if rows + above == width { above } else { 0 };
+        let n = if self.is_flat() && shift == 0 { width.isqrt() } else { width };
+        let unclear = "cannot tell which empty rows are part of this grid; write . in free squares";
+        refuse_if(above > shift && self.ends_in_blank, line, unclear)?;
+        let shape =
+            format!("the grid that starts here is {n} wide but {rows} high; make it square");
+        refuse_if((rows + shift) * width != n * n, line, shape)?;
+        for square in self.queens.iter_mut().chain(&mut self.blocked) {
+            *square = Square::new(square.row() + shift + square.column() / n, square.column() % n);
         }
         Ok(Entry { line, board: Board::new(n, self.queens)?, blocked: self.blocked })
     }

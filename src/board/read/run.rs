@@ -1,170 +1,145 @@
 //! Queens that are written one by one, as columns, as pairs or by name.
 //!
 //! Nothing says how many to expect, and a blank line may either part two boards or be a stray one.
-//! So what follows a gap is a new board only if it cannot belong to the one before: together they
-//! would have more queens than rows.
+//! So what follows a gap is a new board only if together they would have more queens than rows.
 
-use super::piece::SMALLEST_PUZZLE;
-use super::{Entry, Purpose, unreadable};
-use crate::board::{Board, Error, MAX_SIZE, Square};
+use super::{Board, Entry, MAX_GRID_SIZE, MAX_SIZE, Result, SMALLEST, Square, refuse_if};
 
-/// What the two numbers of each queen mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+const STRAY: &str = "this may hold a serial number, a size or a total, as the rest is a solution; \
+    write that as \"1:\" or \"n = 8\", take it out, or state the size";
+const ORIGINS: &str = "one of row and column counts from 0 and the other from 1; make them alike";
+const PACKED: &str = "these may be pairs or numbered boards; write (1, 2) or \"1: 2413\"";
+
+/// What the two numbers of each queen mean. In a list of columns, both are the column.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Notation {
-    /// Both are the column. The row is the queen's place in the list.
+    #[default]
     Column,
     RowAndColumn,
     RankAndFile,
 }
 
+impl Notation {
+    /// The square of the queen at `place` in a list, which must be on the board.
+    pub fn square(self, at: [u32; 2], place: usize, n: usize, has_zero: bool) -> Square {
+        let [first, second] = at.map(|number| number as usize + usize::from(has_zero));
+        match self {
+            Notation::Column => Square::new(place, second - 1),
+            Notation::RowAndColumn => Square::new(first - 1, second - 1),
+            Notation::RankAndFile => Square::new(n - at[0] as usize, at[1] as usize - 1),
+        }
+    }
+}
+
 /// What some queens show of their board's size.
 #[derive(Clone, Copy, Default)]
-struct Span {
-    first_line: u64,
-    queens: usize,
-    largest: usize,
-    line_of_largest: u64,
-    has_zero: bool,
+pub(super) struct Span {
+    pub lines: [u64; 2],
+    pub queens: usize,
+    /// The largest number, and its line.
+    pub largest: (usize, u64),
+    pub has_zero: bool,
 }
 
 impl Span {
-    fn add(&mut self, queen: [u32; 2], line: u64) {
-        if self.queens == 0 {
-            self.first_line = line;
-        }
+    pub fn add(&mut self, queen: [u32; 2], line: u64) {
+        self.lines = [if self.queens == 0 { line } else { self.lines[0] }, line];
         self.queens += 1;
-        self.has_zero |= queen.contains(&0);
-        let larger = queen[0].max(queen[1]) as usize;
-        if larger >= self.largest {
-            (self.largest, self.line_of_largest) = (larger, line);
-        }
+        self.has_zero |= queen[0].min(queen[1]) == 0;
+        self.largest = self.largest.max((queen[0].max(queen[1]) as usize, line));
     }
 
     /// The smallest board that holds them.
-    fn side(self) -> usize {
-        self.largest + usize::from(self.has_zero)
+    pub fn side(self) -> usize {
+        self.largest.0 + usize::from(self.has_zero)
+    }
+
+    /// Refuses queens that are off an n x n board.
+    pub fn fit(self, n: usize) -> Result {
+        let (largest, line) = self.largest;
+        refuse_if(
+            largest > n,
+            line,
+            format_args!("row or column {largest} is off the {n} x {n} board"),
+        )?;
+        refuse_if(
+            self.side() > n,
+            line,
+            format_args!("both 0 and {n} appear; count from 0 or from 1"),
+        )
     }
 }
 
+#[derive(Default)]
 pub(super) struct Run {
-    notation: Notation,
-    queens: Vec<[u32; 2]>,
+    pub notation: Notation,
+    /// Whether nothing marks the ends of a board, so that a stray number may have joined it.
+    pub is_bare: bool,
+    pub queens: Vec<[u32; 2]>,
     /// The queens that are known to be of one board, those that follow, and both together.
-    head: Span,
-    tail: Span,
-    whole: Span,
+    pub head: Span,
+    pub tail: Span,
+    pub whole: Span,
 }
 
 impl Run {
-    pub fn new(notation: Notation) -> Run {
-        let none = Span::default();
-        Run { notation, queens: Vec::new(), head: none, tail: none, whole: none }
-    }
-
-    pub fn notation(&self) -> Notation {
-        self.notation
-    }
-
-    /// The one queen, if there is just one.
-    pub fn only_queen(&self) -> Option<[u32; 2]> {
-        if let [queen] = self.queens[..] { Some(queen) } else { None }
-    }
-
-    pub fn push(&mut self, queen: [u32; 2], line: u64) -> Result<(), Error> {
+    pub fn push(&mut self, queen: [u32; 2], line: u64) -> Result {
         self.queens.push(queen);
         self.tail.add(queen, line);
         self.whole.add(queen, line);
-        if self.tail.side() > MAX_SIZE || self.tail.queens > MAX_SIZE {
-            return Err(unreadable(line, format!("a board goes up to n = {MAX_SIZE}")));
-        }
-        Ok(())
+        let is_too_large = self.tail.side().max(self.tail.queens) > MAX_SIZE;
+        refuse_if(is_too_large, line, "a board goes up to n = 100000000")
     }
 
-    /// At a gap: the board before the last gap, if it now proves to have ended there.
-    pub fn gap(&mut self, purpose: Purpose) -> Result<Option<Entry>, Error> {
+    /// At a gap: the queens before the last gap, if their board now proves to have ended there.
+    pub fn gap(&mut self) -> Option<Run> {
         let mut ended = None;
         if self.head.queens > 0 && self.whole.queens > self.whole.side() {
-            if self.tail.queens < self.tail.side().clamp(1, SMALLEST_PUZZLE) {
-                return Ok(None);
-            }
+            (self.tail.queens >= self.tail.side().clamp(1, SMALLEST)).then_some(())?;
             let tail = self.queens.split_off(self.head.queens);
-            let head = std::mem::replace(&mut self.queens, tail);
-            ended = Some(board(self.notation, head, self.head, purpose)?);
+            let queens = std::mem::replace(&mut self.queens, tail);
+            ended = Some(Run { queens, whole: self.head, ..*self });
             self.whole = self.tail;
         }
         (self.head, self.tail) = (self.whole, Span::default());
-        Ok(ended)
+        ended
     }
 
-    /// The last board. Call [`gap`](Self::gap) first.
-    pub fn finish(self, purpose: Purpose) -> Result<Entry, Error> {
-        board(self.notation, self.queens, self.whole, purpose)
+    pub fn is_short(&self) -> bool {
+        self.queens.len() < self.whole.side()
     }
-}
 
-fn board(
-    notation: Notation,
-    queens: Vec<[u32; 2]>,
-    span: Span,
-    purpose: Purpose,
-) -> Result<Entry, Error> {
-    let line = span.first_line;
-    let n = match purpose {
-        _ if notation == Notation::Column => span.queens,
-        Purpose::Puzzle { size: Some(n) } => n,
-        Purpose::Puzzle { size: None } if span.queens != span.side() => {
-            let reason = "these queens do not show the size of the board; give it, or draw a grid";
-            return Err(unreadable(line, reason));
+    fn solves(&self, queens: &[[u32; 2]]) -> bool {
+        let mut run = Run { notation: self.notation, ..Run::default() };
+        queens.iter().all(|&queen| run.push(queen, 0).is_ok())
+            && !run.is_short()
+            && run.board(queens.len()).is_ok_and(|board| board.fault().is_none())
+    }
+
+    fn board(self, n: usize) -> Result<Board> {
+        self.whole.fit(n)?;
+        let square = |(place, at)| self.notation.square(at, place, n, self.whole.has_zero);
+        Board::new(n, self.queens.into_iter().enumerate().map(square))
+    }
+
+    pub fn finish(self, size: Option<usize>) -> Result<Entry> {
+        let (all, count, side) = (&self.queens, self.queens.len(), self.whole.side());
+        let ([line, last], is_list) = (self.whole.lines, self.notation == Notation::Column);
+        // `CS101` may head named squares, as any number may head bare ones.
+        let may_stray = if is_list { self.is_bare } else { all[0][1] as usize + 1 >= count };
+        if may_stray && (SMALLEST + 1..=MAX_GRID_SIZE).contains(&count) && size != Some(count) {
+            let is_stray = |rest| self.solves(rest) && !self.solves(all);
+            refuse_if((self.is_bare || all[0][1] > 26) && is_stray(&all[1..]), line, STRAY)?;
+            refuse_if(is_list && last > line && is_stray(&all[..count - 1]), last, STRAY)?;
         }
-        _ => span.side(),
-    };
-    if span.side() > n {
-        return Err(unreadable(span.line_of_largest, off_board(notation, span, n)));
+        if self.notation == Notation::RowAndColumn {
+            let lowest = [0, 1].map(|axis| all.iter().map(|pair| pair[axis]).min());
+            let differ = lowest == [Some(0), Some(1)] || lowest == [Some(1), Some(0)];
+            refuse_if(differ && side == count + 1, line, ORIGINS)?;
+            refuse_if(self.is_bare && side > 100 * count, line, PACKED)?;
+        }
+        let shows_size = is_list && (side <= count || size < Some(side));
+        let n = if shows_size { count } else { side.max(size.unwrap_or(0)) };
+        Ok(Entry { line, board: self.board(n)?, blocked: Vec::new() })
     }
-    if notation == Notation::RowAndColumn
-        && let Some(reason) = unclear_origin(&queens, span, n, purpose)
-    {
-        return Err(unreadable(line, reason));
-    }
-    let origin = usize::from(!span.has_zero);
-    let squares = queens.into_iter().enumerate().map(|(place, [first, second])| {
-        let row = match notation {
-            Notation::Column => place,
-            Notation::RowAndColumn => first as usize - origin,
-            Notation::RankAndFile => n - first as usize,
-        };
-        Square::new(row, second as usize - origin)
-    });
-    Ok(Entry { line, board: Board::new(n, squares)?, blocked: Vec::new() })
-}
-
-fn off_board(notation: Notation, span: Span, n: usize) -> String {
-    let largest = span.largest;
-    if largest == n {
-        format!("both 0 and {n} appear; count from 0 to {} or from 1 to {n}", n.saturating_sub(1))
-    } else if notation == Notation::Column {
-        format!("column {largest} is off the board, as the list has {n}; give one for each row")
-    } else {
-        format!("a queen is off the {n} x {n} board")
-    }
-}
-
-/// Why one cannot tell whether pairs count from 0 or from 1, where that changes the answer.
-fn unclear_origin(
-    pairs: &[[u32; 2]],
-    span: Span,
-    n: usize,
-    purpose: Purpose,
-) -> Option<&'static str> {
-    let range = |axis: usize| {
-        let values = pairs.iter().map(|pair| pair[axis] as usize);
-        values.clone().min().zip(values.max())
-    };
-    let (from_zero, from_one) = (Some((0, span.queens - 1)), Some((1, span.queens)));
-    let ranges = [range(0), range(1)];
-    if ranges.contains(&from_zero) && ranges.contains(&from_one) {
-        return Some("one of row and column counts from 0 and the other from 1; make them alike");
-    }
-    let is_unclear = purpose != Purpose::Check && !span.has_zero && span.largest < n;
-    is_unclear.then_some("these pairs may count from 0 or from 1; name the squares, such as b4")
 }

@@ -1,6 +1,4 @@
-//! The smallest parts of a line: separators, brackets, numbers and the names of squares.
-
-use crate::board::square::file_and_rank;
+//! The smallest parts of a line: separators, brackets, comments, numbers and the names of squares.
 
 pub(super) const OPENING: [char; 5] = ['[', '(', '{', '<', '⟨'];
 pub(super) const CLOSING: [char; 5] = [']', ')', '}', '>', '⟩'];
@@ -9,60 +7,89 @@ pub(super) fn is_bracket(c: char) -> bool {
     OPENING.contains(&c) || CLOSING.contains(&c)
 }
 
+pub(super) fn is_digit(c: char) -> bool {
+    c.is_ascii_digit()
+}
+
+/// The last three are invisible: a byte order mark, a zero-width space, the end mark of DOS.
+const SEPARATORS: &str = ",;|\"'`→“”‘’，、│┃║\u{feff}\u{200b}\u{1a}";
+
 #[inline]
 pub(super) fn is_separator(c: char) -> bool {
-    match c {
-        ',' | ';' | '|' | '"' | '\'' | '`' => true,
-        '→' | '“' | '”' | '‘' | '’' | '，' | '、' | '│' | '┃' | '║' => true,
-        // Invisible leftovers: a byte order mark, a zero-width space, the end mark of DOS.
-        '\u{feff}' | '\u{200b}' | '\u{1a}' => true,
-        _ => c.is_whitespace(),
-    }
+    c.is_whitespace() || c == ',' || !c.is_ascii_alphanumeric() && SEPARATORS.contains(c)
+}
+
+pub(super) fn is_padding(c: char) -> bool {
+    is_separator(c) || is_bracket(c)
 }
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
-/// A whole number, also as `5.` or `5.0`. One that is too large for any board saturates.
-pub(super) fn number(word: &str) -> Option<u32> {
-    let digits = word.bytes().take_while(u8::is_ascii_digit).count();
-    let (whole, fraction) = word.split_at(digits);
-    let is_whole = fraction.is_empty() || fraction.trim_end_matches('0') == ".";
-    (digits > 0 && is_whole).then(|| whole.parse().unwrap_or(u32::MAX))
+/// The state of play after a FEN counts as a comment, and the mark in `Solution #1` does not.
+pub(super) fn without_comment(line: &str) -> &str {
+    let is_label = |at| line[..at].trim_end().ends_with(char::is_alphabetic);
+    let mut hashes = line.match_indices('#').map(|(at, _)| at);
+    let hash = hashes.find(|&at| !is_label(at) || !line[at + 1..].starts_with(is_digit));
+    let whole = (line.starts_with('%') || line.starts_with("$ ")).then_some(0);
+    let marks = ["//", " %", " w - - ", " b - - "].into_iter().filter(|mark| line.contains(mark));
+    let starts = marks.filter_map(|mark| line.find(mark)).chain(hash).chain(whole);
+    starts.min().map_or(line, |start| line[..start].trim_end())
 }
 
-/// All the words of `text` as numbers, or those of `2-4-1-3` and `2/4/1/3`.
+/// A whole number, also as `5.`, `5.0` or `5.0e+00`. One too large for any board saturates.
+#[inline]
+pub(super) fn number(word: &str) -> Option<u32> {
+    let real = || word.parse::<f64>().ok().filter(|real| real.fract() == 0.0);
+    match word.bytes().find(|byte| !byte.is_ascii_digit()) {
+        None if !word.is_empty() => Some(word.parse().unwrap_or(u32::MAX)),
+        Some(b'.') if !word.starts_with('.') => real().map(|real| real as u32),
+        _ => None,
+    }
+}
+
+/// A number, or what else a matrix may hold.
+pub(super) fn entry(word: &str) -> Option<u32> {
+    let is = |name| word.eq_ignore_ascii_case(name);
+    number(word).or_else(|| (is("true") || is("false") || is("nan")).then(|| is("true").into()))
+}
+
+/// All the words of `text` as numbers, or those of `2-4-1-3`. There is at least one.
 pub(super) fn numbers(text: &str) -> Option<Vec<u32>> {
-    words(text).map(number).collect::<Option<_>>().or_else(|| {
-        let joined: Vec<u32> =
-            text.split(['-', '/']).map(|word| number(word.trim())).collect::<Option<_>>()?;
-        // Three numbers are a date.
-        (joined.len() > 3).then_some(joined)
+    // A lone `true` is an answer of Prolog's, `1/2/3` is a date, and `4/4/4/4` is FEN.
+    let is_row = |all: &Vec<u32>| all.len() > 2 || words(text).next().and_then(number).is_some();
+    let is_list = |all: &Vec<u32>| all.len() > 3 && all.iter().any(|&n| n as usize != all.len());
+    let joined = text.split(['-', '/']).map(|word| number(word.trim()));
+    let spaced = words(text).map(entry).collect::<Option<_>>().filter(is_row);
+    spaced.or_else(|| joined.collect::<Option<_>>().filter(is_list))
+}
+
+/// The pairs of `1,2 2,4 3,1`, of `1,2; 2,4; 3,1`, of `0: 1, 1: 3` or of `1-2, 2-4, 3-1`.
+pub(super) fn pairs(text: &str) -> Option<Vec<[u32; 2]>> {
+    let ways = [(':', ",;", 1), (',', ";", 2), (',', " ", 2), ('-', ",", 3), ('/', ",", 3)];
+    ways.into_iter().filter(|way| text.contains(way.0)).find_map(|(inner, outer, at_least)| {
+        let part = |part: &str| number(part.trim_matches([' ', '"']));
+        let pair = |two: &str| two.split_once(inner).and_then(|(a, b)| Some([part(a)?, part(b)?]));
+        let chunks = text.split(|c| outer.contains(c)).filter(|chunk| !chunk.trim().is_empty());
+        chunks.map(pair).collect::<Option<Vec<_>>>().filter(|pairs| pairs.len() >= at_least)
     })
 }
 
-/// The pairs of `1,2 2,4 3,1`, of `1,2; 2,4; 3,1` or of `0: 1, 1: 3`.
-pub(super) fn pairs(text: &str) -> Option<Vec<[u32; 2]>> {
-    let split = |inner: char, outer: &[char], at_least: usize| {
-        let chunks = text.split(outer).filter(|chunk| !chunk.trim().is_empty());
-        let pair = |chunk: &str| {
-            let (row, column) = chunk.split_once(inner)?;
-            Some([number(row.trim_matches([' ', '"']))?, number(column.trim_matches([' ', '"']))?])
-        };
-        chunks.map(pair).collect::<Option<Vec<_>>>().filter(|pairs| pairs.len() >= at_least)
-    };
-    split(':', &[',', ';'], 1).or_else(|| split(',', &[';'], 2)).or_else(|| split(',', &[' '], 2))
+/// Whether each digit may stand for a square of one row, or for the column of one row.
+pub(super) fn is_packed(word: &str) -> bool {
+    let digits = word.bytes().fold(0u32, |all, byte| all | 1 << byte.wrapping_sub(b'0').min(31));
+    let is_permutation = || digits.count_ones() as usize == word.len() && digits >> word.len() <= 1;
+    word.len() >= super::SMALLEST && (digits <= 0b11 || is_permutation())
 }
 
 /// The rank and the file of a square's name, both from 1.
 pub(super) fn square(word: &str) -> Option<[u32; 2]> {
     let word = word.strip_suffix('.').unwrap_or(word);
-    let (file, rank) = file_and_rank(word)?;
-    let letters = word.trim_start_matches('Q').trim_end_matches(|c: char| c.is_ascii_digit());
+    let (file, rank) = crate::board::square::file_and_rank(word)?;
+    let (letters, digits) = word.split_at(word.find(is_digit)?);
     // `Sheet1` is a title, and `Q000` the row of a grid.
-    let is_capitalised =
-        letters.contains(char::is_uppercase) && letters.contains(char::is_lowercase);
-    let is_padded = word.trim_start_matches(|c: char| !c.is_ascii_digit()).starts_with('0');
-    (!is_capitalised && !is_padded).then_some([rank.try_into().ok()?, file.try_into().ok()?])
+    let has = |case: fn(char) -> bool| letters.trim_start_matches('Q').contains(case);
+    let is_name = !(has(char::is_uppercase) && has(char::is_lowercase) || digits.starts_with('0'));
+    is_name.then_some([rank.try_into().ok()?, file.try_into().ok()?])
 }

@@ -1,4 +1,4 @@
-//! Finds a completion or proves that there is none, on boards up to n = 64.
+//! Finds a completion or proves that there is none, where at most 64 rows are to be filled.
 //!
 //! Every row and every column needs a queen, so the search branches on whichever of them has the
 //! fewest open squares. One unlucky early choice can still cost hours, so it starts afresh, in
@@ -10,6 +10,23 @@ use crate::board::{MAX_BITMASK_SIZE, Square, ones};
 use crate::stop::{Stop, Stopped};
 
 const FIRST_BUDGET: u64 = 1000;
+
+/// Which squares attack which.
+pub(super) trait Geometry {
+    /// The columns of another row that a queen attacks.
+    fn attacked(&self, queen: Square, row: usize) -> u64;
+}
+
+/// A board up to n = 64, with all its rows and columns.
+pub(super) struct Whole;
+
+impl Geometry for Whole {
+    #[inline]
+    fn attacked(&self, queen: Square, row: usize) -> u64 {
+        let (column, distance) = (1u64 << queen.column(), row.abs_diff(queen.row()));
+        column | column << distance | column >> distance
+    }
+}
 
 /// The answer that the caller thinks likelier. It changes only the speed.
 #[derive(Clone, Copy)]
@@ -23,6 +40,7 @@ pub(super) enum Expect {
 /// The columns of a solution with a queen on an open square of each row, if there is one.
 pub(super) fn complete(
     open: &[u64],
+    geometry: &impl Geometry,
     expect: Expect,
     seed: u64,
     effort: &mut Effort,
@@ -39,7 +57,7 @@ pub(super) fn complete(
     let mut budget = FIRST_BUDGET;
     loop {
         search.budget = budget;
-        match search.descend(&start)? {
+        match search.descend(&start, geometry)? {
             Outcome::Found => return Ok(Some(search.columns)),
             Outcome::Impossible => return Ok(None),
             Outcome::OverBudget => budget = budget.saturating_mul(growth),
@@ -49,7 +67,7 @@ pub(super) fn complete(
 
 /// Whether some solution has a queen on an open square of each row.
 pub(crate) fn is_completable(open: &[u64], stop: &Stop) -> Result<bool, Stopped> {
-    Ok(complete(open, Expect::Nothing, 0, &mut Effort::new(stop, &mut |_| {}))?.is_some())
+    Ok(complete(open, &Whole, Expect::Nothing, 0, &mut Effort::new(stop, &mut |_| {}))?.is_some())
 }
 
 struct Position {
@@ -67,12 +85,11 @@ enum Line {
 }
 
 impl Position {
-    fn with_queen(&self, queen: Square) -> Position {
+    fn with_queen(&self, queen: Square, geometry: &impl Geometry) -> Position {
         let (free_rows, column) = (self.free_rows & !(1 << queen.row()), 1u64 << queen.column());
         let mut open = self.open;
         for row in ones(free_rows) {
-            let distance = row.abs_diff(queen.row());
-            open[row] &= !(column | column << distance | column >> distance);
+            open[row] &= !geometry.attacked(queen, row);
         }
         Position { open, free_rows, free_columns: self.free_columns & !column }
     }
@@ -118,7 +135,11 @@ struct Search<'a, 'b> {
 }
 
 impl Search<'_, '_> {
-    fn descend(&mut self, position: &Position) -> Result<Outcome, Stopped> {
+    fn descend(
+        &mut self,
+        position: &Position,
+        geometry: &impl Geometry,
+    ) -> Result<Outcome, Stopped> {
         let Some((line, choices)) = position.most_constrained() else { return Ok(Outcome::Found) };
         let later = u64::MAX << self.dice.below(self.columns.len());
         for choice in ones(choices & later).chain(ones(choices & !later)) {
@@ -132,7 +153,7 @@ impl Search<'_, '_> {
                 Line::Column(column) => Square::new(choice, column),
             };
             self.columns[queen.row()] = queen.column() as u32;
-            match self.descend(&position.with_queen(queen))? {
+            match self.descend(&position.with_queen(queen, geometry), geometry)? {
                 Outcome::Impossible => {}
                 outcome => return Ok(outcome),
             }

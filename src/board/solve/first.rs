@@ -5,12 +5,16 @@
 //! hopeless. So each row takes its leftmost queen that the exact search can complete.
 
 use super::effort::Effort;
-use super::exact::{self, Expect};
+use super::exact::{self, Expect, Geometry};
 use crate::board::ones;
 use crate::stop::Stopped;
 
-pub(super) fn search(mut open: Vec<u64>, effort: &mut Effort) -> Result<Option<Vec<u32>>, Stopped> {
-    let Some(mut best) = exact::complete(&open, Expect::Solution, 0, effort)? else {
+pub(super) fn search(
+    mut open: Vec<u64>,
+    geometry: &impl Geometry,
+    effort: &mut Effort,
+) -> Result<Option<Vec<u32>>, Stopped> {
+    let Some(mut best) = exact::complete(&open, geometry, Expect::Solution, 0, effort)? else {
         return Ok(None);
     };
     for row in 0..open.len() {
@@ -18,7 +22,7 @@ pub(super) fn search(mut open: Vec<u64>, effort: &mut Effort) -> Result<Option<V
         let further_left = open[row] & ((1 << best[row]) - 1);
         for column in ones(further_left) {
             open[row] = 1 << column;
-            if let Some(better) = exact::complete(&open, Expect::Nothing, 0, effort)? {
+            if let Some(better) = exact::complete(&open, geometry, Expect::Nothing, 0, effort)? {
                 best = better;
                 break;
             }

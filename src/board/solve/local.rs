@@ -14,7 +14,8 @@
 
 use super::diagonals::Diagonals;
 use super::effort::{Dice, Effort};
-use crate::board::{BitSet, Constraints, Square};
+use super::remainder::{free_lines, with_given};
+use crate::board::{Constraints, Square};
 use crate::stop::Stopped;
 
 /// How many columns the greedy start tries for a row.
@@ -24,23 +25,20 @@ const GREEDY_TRIES: usize = 128;
 const SWAPS_PER_ROW: usize = 200;
 
 /// The columns of a solution. `None` means that there plainly is none, or that all attempts failed.
+/// The given queens must not attack each other, nor stand on blocked squares.
 pub(super) fn search(
     constraints: &Constraints,
     seed: u64,
     attempts: usize,
     effort: &mut Effort,
 ) -> Result<Option<Vec<u32>>, Stopped> {
-    let is_blocked = |&queen: &Square| constraints.is_blocked(queen);
-    if constraints.attacking_pair().is_some() || constraints.queens().iter().any(is_blocked) {
-        return Ok(None);
-    }
     let mut search = Search::new(constraints, seed);
     for attempt in 0..attempts {
         let suspects = search.start_greedily(effort)?;
         if search.repair(suspects, effort)? {
-            return Ok(Some(search.into_columns()));
+            return Ok(Some(with_given(constraints, search.queens.into_iter())));
         }
-        search.diagonals = Diagonals::new(constraints.n(), constraints.queens());
+        search.queens.iter().for_each(|&queen| search.diagonals.remove(queen));
         if attempt == 0 && search.has_closed_line(effort)? {
             break;
         }
@@ -60,11 +58,7 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(constraints: &'a Constraints, seed: u64) -> Search<'a> {
         let (n, given) = (constraints.n(), constraints.queens());
-        let free = |line: fn(Square) -> usize| {
-            let mut taken = BitSet::new(n);
-            given.iter().for_each(|&queen| _ = taken.insert(line(queen)));
-            (0..n).filter(move |&index| !taken.contains(index))
-        };
+        let free = |line| free_lines(constraints, line);
         let mut queens = Vec::with_capacity(n);
         let lines = free(Square::row).zip(free(Square::column));
         queens.extend(lines.map(|(row, column)| Square::new(row, column)));
@@ -176,13 +170,5 @@ impl<'a> Search<'a> {
             }
         }
         Ok(false)
-    }
-
-    fn into_columns(self) -> Vec<u32> {
-        let mut columns = vec![0; self.constraints.n()];
-        for queen in self.queens.iter().chain(self.constraints.queens()) {
-            columns[queen.row()] = queen.column() as u32;
-        }
-        columns
     }
 }

@@ -6,13 +6,15 @@ mod exact;
 mod first;
 mod formula;
 mod local;
+mod remainder;
 
 pub use effort::SolveProgress;
 
 pub(crate) use exact::is_completable;
 
 use effort::Effort;
-use exact::Expect;
+use exact::{Expect, Whole};
+use remainder::Remainder;
 
 use crate::board::{Constraints, Error, MAX_BITMASK_SIZE, Solution, within_limit};
 use crate::stop::{Stop, Stopped};
@@ -23,6 +25,12 @@ const MAX_QUICK_FIRST: usize = 24;
 /// How often local search starts afresh before an exact search takes over, where there is one.
 const ATTEMPTS_BEFORE_EXACT: usize = 3;
 
+/// The same above n = 64. It is more, so that seeds which needed many attempts keep their boards.
+const ATTEMPTS_BEFORE_EXACT_REMAINDER: usize = 128;
+
+/// Each row's column, or `None` if there is no solution.
+type Found = Result<Option<Vec<u32>>, Stopped>;
+
 /// How to look for a solution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -30,12 +38,13 @@ pub enum Method {
     /// `First` for an open board up to n = 24 with no seed, and `Local` for all else.
     #[default]
     Auto,
-    /// The lexicographically first solution, up to n = 64. The time grows steeply with n.
+    /// The lexicographically first solution, with at most 64 rows to fill. The time grows steeply
+    /// with those.
     First,
     /// Local search from a random start, in time and memory linear in n.
     ///
-    /// Up to n = 64 an exact search takes over if it fails, so there it always has an answer.
-    /// On a larger board whose constraints leave no solution, it may run until it is stopped.
+    /// With at most 64 rows to fill, an exact search takes over if it fails, so there it always
+    /// has an answer. With more, and no solution, it may run until it is stopped.
     Local,
     /// An explicit construction, which stores no board. It cannot keep constraints.
     Formula,
@@ -125,25 +134,63 @@ impl<'a> Solve<'a> {
             }
             Method::Formula => Ok(formula::solution(n)),
             Method::First => {
-                within_limit("the search for the first solution", n, MAX_BITMASK_SIZE)?;
-                first::search(constraints.open_rows(), effort)
-                    .map(|found| found.map(Solution::stored))
+                if !self.is_exact() {
+                    within_limit("the search for the first solution", n, MAX_BITMASK_SIZE)?;
+                }
+                self.search(Solve::first, effort)
             }
-            Method::Auto | Method::Local => {
-                self.local(effort).map(|found| found.map(Solution::stored))
-            }
+            Method::Auto | Method::Local => self.search(Solve::local, effort),
         };
         found.map_err(|Stopped| Error::Stopped)?.map(Solution::checked).transpose()
     }
 
-    fn local(&self, effort: &mut Effort) -> Result<Option<Vec<u32>>, Stopped> {
+    /// Whether so few rows are left to fill that the exact search can take them.
+    fn is_exact(&self) -> bool {
+        self.constraints.n() <= self.constraints.queens().len() + MAX_BITMASK_SIZE
+    }
+
+    fn search(
+        &self,
+        method: fn(&Self, &mut Effort) -> Found,
+        effort: &mut Effort,
+    ) -> Result<Option<Solution>, Stopped> {
+        let constraints = self.constraints;
+        let is_blocked = |&queen| constraints.is_blocked(queen);
+        if constraints.attacking_pair().is_some() || constraints.queens().iter().any(is_blocked) {
+            return Ok(None);
+        }
+        Ok(method(self, effort)?.map(Solution::stored))
+    }
+
+    fn first(&self, effort: &mut Effort) -> Found {
+        if self.constraints.n() <= MAX_BITMASK_SIZE {
+            return first::search(self.constraints.open_rows(), &Whole, effort);
+        }
+        let rest = Remainder::of(self.constraints);
+        Ok(first::search(rest.open_rows(), &rest, effort)?.map(|found| rest.put_back(&found)))
+    }
+
+    fn local(&self, effort: &mut Effort) -> Found {
         let (constraints, seed) = (self.constraints, self.seed.unwrap_or(0));
-        if constraints.n() > MAX_BITMASK_SIZE {
-            return local::search(constraints, seed, usize::MAX, effort);
+        let is_small = constraints.n() <= MAX_BITMASK_SIZE;
+        let attempts = match (is_small, self.is_exact()) {
+            (true, _) => ATTEMPTS_BEFORE_EXACT,
+            (false, true) => ATTEMPTS_BEFORE_EXACT_REMAINDER,
+            (false, false) => return local::search(constraints, seed, usize::MAX, effort),
+        };
+        if let Some(found) = local::search(constraints, seed, attempts, effort)? {
+            return Ok(Some(found));
+        } else if is_small {
+            return exact::complete(
+                &constraints.open_rows(),
+                &Whole,
+                Expect::Solution,
+                seed,
+                effort,
+            );
         }
-        match local::search(constraints, seed, ATTEMPTS_BEFORE_EXACT, effort)? {
-            None => exact::complete(&constraints.open_rows(), Expect::Solution, seed, effort),
-            found => Ok(found),
-        }
+        let rest = Remainder::of(constraints);
+        let found = exact::complete(&rest.open_rows(), &rest, Expect::Solution, seed, effort)?;
+        Ok(found.map(|found| rest.put_back(&found)))
     }
 }

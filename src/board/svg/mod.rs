@@ -63,6 +63,18 @@ impl Picture {
         }
     }
 
+    /// Shows a puzzle of the same size too: its blocked squares, and in blue the given queens that
+    /// the board has kept. A puzzle of another size is left out.
+    #[must_use]
+    pub fn with_constraints(mut self, constraints: &Constraints) -> Picture {
+        if constraints.n() == self.n {
+            let is_given = |queen: &Square| constraints.queens().binary_search(queen).is_ok();
+            self.given = self.queens.iter().copied().filter(is_given).collect();
+            self.blocked = sample(constraints.blocked().iter().copied());
+        }
+        self
+    }
+
     /// Writes this picture alone, with coordinates.
     ///
     /// # Errors

@@ -1,16 +1,19 @@
 //! `nq-par check`
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use nq_par::board::{Board, Boards, Fault, Picture};
+use nq_par::board::{Board, Boards, Constraints, Picture};
 
-use super::constraints::{open, unreadable};
+use super::ConstraintArgs;
+use super::constraints::{file_name, open, unreadable};
 use super::output::{MAX_SHEET_BOARDS, write_pictures};
-use crate::args::QuietArg;
+use super::repeats::Repeats;
+use super::verdict::Verdict;
+use crate::args::{QuietArg, parse_size};
 use crate::exit::{Exit, Failure, Status};
-use crate::streams;
+use crate::streams::{self, Results};
 
 pub(super) const EXAMPLES: &str = "\
 Boards may be columns from 0 or from 1, row and column pairs, grids, chess notation or FEN.
@@ -18,7 +21,8 @@ The exit status is 0 if all are solutions, 1 if one is not, and 2 if the input i
 
 Examples:
   echo 2 4 1 3 | nq-par check
-  nq-par check homework.txt --format svg > attacks.svg";
+  nq-par check homework.txt --format svg > attacks.svg
+  nq-par check answers/*.txt --board puzzle.txt --format json";
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Verdicts {
@@ -32,9 +36,16 @@ enum Verdicts {
 
 #[derive(Args, Debug)]
 pub struct CheckArgs {
-    /// The file of boards; - is standard input
-    #[arg(default_value = "-")]
-    file: PathBuf,
+    /// The files of boards; - is standard input
+    #[arg(default_value = "-", value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// The size that every board must have
+    #[arg(short, long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
+    n: Option<usize>,
+
+    #[command(flatten)]
+    constraints: ConstraintArgs,
 
     /// How to give the verdicts
     #[arg(long, value_enum, default_value_t = Verdicts::Text)]
@@ -45,67 +56,126 @@ pub struct CheckArgs {
 }
 
 pub(super) fn run(args: &CheckArgs) -> Exit {
-    if args.file == Path::new("-") && io::stdin().is_terminal() {
+    let reads_input = args.files.iter().any(|file| file == Path::new("-"));
+    if reads_input && args.constraints.reads_standard_input() {
+        return Err(Failure::new(
+            "standard input cannot hold both the puzzle and the boards; name a file",
+        ));
+    }
+    let has_puzzle = args.n.is_some() || args.constraints.any();
+    let puzzle = has_puzzle.then(|| args.constraints.resolve(args.n)).transpose()?;
+    if let Some(puzzle) = &puzzle {
+        args.constraints.tell_what_was_read(puzzle, &args.quiet);
+    }
+    if reads_input && io::stdin().is_terminal() {
         args.quiet.note("type or paste boards, and end with Ctrl-D");
     }
-    let boards = Boards::new(open(&args.file)?);
-    let (mut checked, mut invalid) = (0u64, 0u64);
-    let mut pictures = Vec::new();
-    // The verdicts on the boards before an unreadable line are still printed.
-    let written = streams::write_results(|out| {
-        for board in boards {
-            let board = match board {
-                Ok(board) => board,
-                Err(error) => return Ok(Err(unreadable(&args.file, &error))),
-            };
-            let fault = board.fault();
-            checked += 1;
-            invalid += u64::from(fault.is_some());
-            match args.format {
-                Verdicts::Text => write_text(&board, fault, out)?,
-                Verdicts::Json => write_json(&board, fault, out)?,
-                Verdicts::Svg if pictures.len() == MAX_SHEET_BOARDS => {
-                    return Ok(Err(Failure::new(format_args!(
-                        "a picture holds up to {MAX_SHEET_BOARDS} boards; give fewer, or use text"
-                    ))));
+    let mut check = Check {
+        args,
+        puzzle,
+        gives_places: has_puzzle || !reads_input || args.files.len() > 1,
+        checked: 0,
+        invalid: 0,
+        repeats: Repeats::default(),
+        pictures: Vec::new(),
+    };
+    let is_whole = match streams::write_results(|out| check.files(out)) {
+        // A script that reads only the first verdict should still learn of an invalid board.
+        Err(Failure::ClosedPipe) if check.invalid > 0 => return Ok(Status::No),
+        written => written?,
+    };
+    let Check { checked, invalid, repeats, .. } = check;
+    if checked > 1 && (is_whole.is_ok() || args.files.len() > 1) {
+        args.quiet.note(format_args!("{} of {checked} boards are solutions", checked - invalid));
+        if checked - invalid > 1 {
+            args.quiet.note(repeats);
+        }
+    }
+    is_whole.map(|()| if invalid == 0 { Status::Done } else { Status::No })
+}
+
+struct Check<'a> {
+    args: &'a CheckArgs,
+    puzzle: Option<Constraints>,
+    /// Whether each verdict comes with its file and line. In a plain pipe, that would be noise.
+    gives_places: bool,
+    checked: u64,
+    invalid: u64,
+    repeats: Repeats,
+    pictures: Vec<Picture>,
+}
+
+impl Check<'_> {
+    /// One file that cannot be read keeps no other from its verdicts.
+    fn files(&mut self, out: &mut Results) -> io::Result<Result<(), Failure>> {
+        let (files, mut unread) = (&self.args.files, 0);
+        for file in files {
+            match self.file(file, out)? {
+                Ok(()) => {}
+                Err(Failure::Message(message)) if files.len() > 1 => {
+                    streams::error(message);
+                    unread += 1;
                 }
-                Verdicts::Svg => pictures.push(Picture::of_board(&board)),
+                failure => return Ok(failure),
+            }
+            if self.pictures.len() > MAX_SHEET_BOARDS {
+                return Ok(Err(Failure::new(format_args!(
+                    "a picture holds up to {MAX_SHEET_BOARDS} boards; give fewer, or use text"
+                ))));
             }
         }
-        if !pictures.is_empty() {
-            write_pictures(&pictures, out)?;
+        if !self.pictures.is_empty() {
+            write_pictures(&self.pictures, out)?;
+        }
+        let failure = format_args!("{unread} of the {} files could not be read", files.len());
+        Ok(if unread == 0 { Ok(()) } else { Err(Failure::new(failure)) })
+    }
+
+    /// The verdicts on the boards before an unreadable line are still printed.
+    fn file(&mut self, file: &Path, out: &mut Results) -> io::Result<Result<(), Failure>> {
+        let mut boards = match (open(file), &self.puzzle) {
+            (Ok(input), Some(puzzle)) => Boards::new(input).size(puzzle.n()),
+            (Ok(input), None) => Boards::new(input),
+            (Err(failure), _) => return Ok(Err(failure)),
+        };
+        let mut remarks = BufWriter::new(io::stderr());
+        while self.pictures.len() <= MAX_SHEET_BOARDS {
+            match boards.next() {
+                Some(Ok(board)) => self.board(board, (file, boards.line()), out, &mut remarks)?,
+                Some(Err(error)) => return Ok(Err(unreadable(file, &error))),
+                None => break,
+            }
         }
         Ok(Ok(()))
-    });
-    match written {
-        // A script that reads only the first verdict should still learn of an invalid board.
-        Err(Failure::ClosedPipe) if invalid > 0 => return Ok(Status::No),
-        written => written??,
     }
-    if checked > 1 {
-        args.quiet.note(format_args!("{} of {checked} boards are solutions", checked - invalid));
-    }
-    Ok(if invalid == 0 { Status::Done } else { Status::No })
-}
 
-fn write_text(board: &Board, fault: Option<Fault>, out: &mut impl Write) -> io::Result<()> {
-    let n = board.n();
-    match fault {
-        None => writeln!(out, "valid: a solution for n = {n}"),
-        Some(fault) => writeln!(out, "invalid: for n = {n}, {fault}"),
+    fn board(
+        &mut self,
+        board: Board,
+        (file, line): (&Path, u64),
+        out: &mut Results,
+        remarks: &mut impl Write,
+    ) -> io::Result<()> {
+        let verdict = Verdict::on(&board, self.puzzle.as_ref());
+        let (is_valid, is_quiet) = (verdict.is_valid(), self.args.quiet.quiet);
+        self.checked += 1;
+        self.invalid += u64::from(!is_valid);
+        match self.args.format {
+            Verdicts::Text => writeln!(out, "{verdict}")?,
+            Verdicts::Json => verdict.write_json(self.gives_places.then_some((file, line)), out)?,
+            Verdicts::Svg => {
+                let picture = Picture::of_board(&board);
+                self.pictures.push(self.puzzle.iter().fold(picture, Picture::with_constraints));
+            }
+        }
+        if !is_quiet && (self.gives_places || !is_valid) {
+            // One write for each line keeps it whole. Losing it is no reason to lose a verdict.
+            let remark = format!("{}, line {line}: {verdict}\n", file_name(file));
+            _ = remarks.write_all(remark.as_bytes());
+        }
+        if is_valid && !is_quiet {
+            self.repeats.add(board);
+        }
+        Ok(())
     }
-}
-
-/// Streams the columns, since a tree of JSON values would take gigabytes for a large board.
-fn write_json(board: &Board, fault: Option<Fault>, out: &mut impl Write) -> io::Result<()> {
-    write!(out, r#"{{"valid":{},"n":{},"columns":"#, fault.is_none(), board.n())?;
-    let from_one = |mut columns: Vec<usize>| {
-        columns.iter_mut().for_each(|column| *column += 1);
-        columns
-    };
-    serde_json::to_writer(&mut *out, &board.columns().map(from_one))?;
-    if let Some(fault) = fault {
-        write!(out, r#","reason":{}"#, serde_json::Value::from(fault.to_string()))?;
-    }
-    writeln!(out, "}}")
 }

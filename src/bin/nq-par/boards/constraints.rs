@@ -1,5 +1,6 @@
 //! `--place` and `--board`, and the files that boards are read from.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -7,8 +8,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use nq_par::board::{Constraints, Error, Square};
 
+use crate::args::QuietArg;
 use crate::exit::Failure;
+use crate::human::counted;
 use crate::streams;
+
+/// A summary names the given queens, or the blocked squares, if they are no more than this.
+const MAX_NAMED_SQUARES: usize = 8;
 
 #[derive(Args, Debug)]
 pub struct ConstraintArgs {
@@ -25,6 +31,17 @@ impl ConstraintArgs {
     /// Whether either flag was given.
     pub fn any(&self) -> bool {
         !self.place.is_empty() || self.board.is_some()
+    }
+
+    pub(super) fn reads_standard_input(&self) -> bool {
+        self.board.as_deref() == Some(Path::new("-"))
+    }
+
+    /// Says what the flags were taken to mean, so that a misreading cannot go unseen.
+    pub fn tell_what_was_read(&self, constraints: &Constraints, quiet: &QuietArg) {
+        if self.any() {
+            quiet.note(summary(constraints));
+        }
     }
 
     /// The puzzle that the flags and the size describe. Warns if the given queens rule out every
@@ -65,6 +82,21 @@ impl ConstraintArgs {
     }
 }
 
+/// `puzzle: n = 8, 2 given queens (d5, b4), 0 blocked squares`
+fn summary(constraints: &Constraints) -> String {
+    let n = constraints.n();
+    let list = |squares: &[Square], noun| {
+        let count = counted(squares.len(), noun);
+        if !(1..=MAX_NAMED_SQUARES).contains(&squares.len()) {
+            return count;
+        }
+        let names: Vec<String> = squares.iter().map(|square| square.name(n).to_string()).collect();
+        format!("{count} ({})", names.join(", "))
+    };
+    let queens = list(constraints.queens(), "given queen");
+    format!("puzzle: n = {n}, {queens}, {}", list(constraints.blocked(), "blocked square"))
+}
+
 /// A file, or standard input for `-`.
 pub(super) fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
     if path == Path::new("-") {
@@ -74,9 +106,12 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
     Ok(Box::new(file))
 }
 
+pub(super) fn file_name(path: &Path) -> Cow<'_, str> {
+    if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() }
+}
+
 pub(super) fn unreadable(path: &Path, error: &Error) -> Failure {
-    let name =
-        if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() };
+    let name = file_name(path);
     match error {
         Error::Io(error) => Failure::new(format_args!("cannot read {name}: {error}")),
         Error::Unreadable { .. } => Failure::new(format_args!("{name}, {error}")),

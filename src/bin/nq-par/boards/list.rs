@@ -50,6 +50,7 @@ pub(super) fn run(args: &ListArgs) -> Exit {
     let solutions = solutions
         .map_err(|error| Failure::new(format_args!("{error}; nq-par solve finds one solution")))?;
     let output = args.format.resolve(n)?;
+    args.constraints.tell_what_was_read(&constraints, &args.quiet);
     let solutions =
         solutions.threads(args.threads.resolve())?.take(args.limit.unwrap_or(usize::MAX));
 

@@ -4,8 +4,10 @@ mod check;
 mod constraints;
 mod list;
 mod output;
+mod repeats;
 mod solve;
 mod terminal;
+mod verdict;
 
 pub use constraints::ConstraintArgs;
 
@@ -23,7 +25,7 @@ pub enum BoardCommand {
     #[command(after_help = solve::EXAMPLES)]
     Solve(solve::SolveArgs),
 
-    /// Say whether each board in a file is a solution
+    /// Say whether each board in some files is a solution
     #[command(after_help = check::EXAMPLES)]
     Check(check::CheckArgs),
 }

@@ -27,9 +27,9 @@ Examples:
 enum MethodName {
     /// First for an open board up to n = 24 with no --seed, otherwise local
     Auto,
-    /// Local search from a random start; up to n = 64 it also proves that there is no solution
+    /// Local search from a random start; with up to 64 rows to fill, it also proves that there is none
     Local,
-    /// The lexicographically first solution, up to n = 64
+    /// The lexicographically first solution, with up to 64 rows to fill
     First,
     /// An explicit construction, for a board with no constraints
     Formula,
@@ -67,6 +67,8 @@ pub(super) fn run(args: &SolveArgs) -> Exit {
     let (n, quiet) = (constraints.n(), &args.progress.quiet);
     let output = args.format.resolve(n)?;
     let mut display = ProgressDisplay::new(args.progress.mode()?, n);
+
+    args.constraints.tell_what_was_read(&constraints, quiet);
 
     let stop = Stop::new();
     let mut solve = Solve::new(&constraints).stop(&stop).method(match args.method {
