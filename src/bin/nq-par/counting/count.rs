@@ -54,8 +54,9 @@ pub struct CountArgs {
 impl CountArgs {
     pub fn run(&self, matches: &ArgMatches) -> Exit {
         let resumed = if self.job.name_a_board() { None } else { self.saving.existing()? };
-        let Jobs { counts, is_range } =
-            resumed.as_ref().map_or_else(|| self.job.jobs(), |file| self.job.resume(file))?;
+        let Jobs { counts, is_range } = resumed
+            .as_ref()
+            .map_or_else(|| self.job.jobs(&self.progress.quiet), |file| self.job.resume(file))?;
         let shard = self.shard.or(resumed.as_ref().and_then(Checkpoint::shard));
         let last_size = counts.last().map(|&(n, _)| n).filter(|_| is_range);
         let saving = self.saving.resolve(last_size, matches, &self.progress.quiet)?;

@@ -49,7 +49,7 @@ pub struct EstimateArgs {
 
 impl EstimateArgs {
     pub fn run(&self) -> Exit {
-        let Jobs { counts, is_range } = self.job.jobs()?;
+        let Jobs { counts, is_range } = self.job.jobs(&self.progress.quiet)?;
         let cpus = available_threads();
         let threads = self.threads.given().unwrap_or(cpus);
         let sampling = match self.probes {

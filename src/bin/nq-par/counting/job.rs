@@ -9,7 +9,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nq_par::{Checkpoint, Count, Engine, Error, MAX_N, PlanName, Simd};
 
-use crate::args::parse_size;
+use crate::args::{QuietArg, parse_size};
 use crate::boards::ConstraintArgs;
 use crate::exit::Failure;
 
@@ -85,12 +85,12 @@ impl JobArgs {
         self.n.is_some() || self.size.is_some() || self.constraints.any()
     }
 
-    pub fn jobs(&self) -> Result<Jobs, Failure> {
+    pub fn jobs(&self, quiet: &QuietArg) -> Result<Jobs, Failure> {
         self.check_simd()?;
         let sizes = self.n.as_ref().or(self.size.as_ref());
         let counts = match sizes {
-            Some(sizes) => sizes.range.clone().map(|n| self.job(Some(n))).collect(),
-            None => self.job(None).map(|job| vec![job]),
+            Some(sizes) => sizes.range.clone().map(|n| self.job(Some(n), quiet)).collect(),
+            None => self.job(None, quiet).map(|job| vec![job]),
         };
         Ok(Jobs { counts: counts?, is_range: sizes.is_some_and(|sizes| sizes.is_range) })
     }
@@ -120,11 +120,12 @@ impl JobArgs {
         Ok(())
     }
 
-    fn job(&self, size: Option<usize>) -> Result<(usize, Count), Failure> {
+    fn job(&self, size: Option<usize>, quiet: &QuietArg) -> Result<(usize, Count), Failure> {
         let (n, count) = match size {
             Some(n) if !self.constraints.any() => (n, Count::new(n)),
             _ => {
                 let given = self.constraints.resolve(size)?;
+                self.constraints.tell_what_was_read(&given, quiet);
                 (given.n(), Count::completions(given))
             }
         };
