@@ -119,6 +119,9 @@ const SPELLINGS: &[&str] = &[
     "4 4\n.Q..\n...Q\nQ...\n..Q.",
     "Übung 3, Aufgabe 2\n2 4 1 3\nNodes: 14,772,512",
     "1. 2 4 1 3.",
+    "2 - 4 - 1 - 3",
+    "0,0;1,0;0,0;0,0\n0,0;0,0;0,0;1,0\n1,0;0,0;0,0;0,0\n0,0;0,0;1,0;0,0",
+    "rank,0,1,2,3\n0,0,1,0,0\n1,0,0,0,1\n2,1,0,0,0\n3,0,0,1,0",
     "┌───┐\n4 │ │♕│ │ │\n3 │ │ │ │♕│\n2 │♕│ │ │ │\n1 │ │ │♕│ │\n└───┘",
 ];
 
@@ -357,6 +360,8 @@ fn a_puzzle_has_given_queens_and_blocked_squares() {
         "Blocked queens, puzzle 3 of 12\nRoom B12, 2024-03-01 09:05\n....\n...Q\n.X..\n....",
         "....\n...Q\n....\n....\nblocked: b2",
         "n = 4\nQueens:\nd3\nBlocked squares:\nb2",
+        "#const n=4.\nqueen(2,4). block(3,2).",
+        "{\"n\":4,\"blocks\":[[3,2]]}\nqueen(2,4)",
         "board(4). queen(2,4). block(3,2).",
         "language ESSENCE' 1.0\n$ 2 of them\nletting n be 4\nletting blocks = [[3,2],\n]\n\
          letting init = [[2,4]]",
@@ -377,6 +382,7 @@ fn a_puzzle_has_given_queens_and_blocked_squares() {
         ("a1\n....\n...Q\n....\n....", None, "line 1: a square stands apart"),
         ("n = 5\nd3", Some(4), "line 1: this board has n = 5, not 4"),
         ("b4 d3 a2 c1\nc4 a3 d2 b1", Some(4), "line 2: a second board"),
+        ("3 -1 -1 -1", None, "line 1: cannot read"),
         ("2 0 0 3", None, "0 may be the first column or an empty row"),
         ("holes = [[1,2],[4,4]]", Some(4), "cannot tell what \"holes"),
         ("Verboden:\nc4", Some(4), "cannot tell what \"Verboden:\""),

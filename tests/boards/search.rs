@@ -291,9 +291,14 @@ fn a_computed_solution_is_like_a_stored_one() {
     assert_eq!(HashSet::from([computed, stored]).len(), 1);
 }
 
-/// Every way to put `rest` rows' queens back among `kept`, by trying each.
-fn completions(puzzle: &Constraints, kept: &[Square], rest: &[Square]) -> Vec<Vec<usize>> {
-    let Some((first, later)) = rest.split_first() else {
+/// Every way to add a queen in each of `rows` to `kept`, by trying each of the free `columns`.
+fn completions(
+    puzzle: &Constraints,
+    kept: &[Square],
+    rows: &[usize],
+    columns: &BTreeSet<usize>,
+) -> Vec<Vec<usize>> {
+    let Some((&row, later)) = rows.split_first() else {
         return vec![Board::new(puzzle.n(), kept.to_vec()).unwrap().columns().unwrap()];
     };
     let is_safe = |square: &Square| {
@@ -303,28 +308,29 @@ fn completions(puzzle: &Constraints, kept: &[Square], rest: &[Square]) -> Vec<Ve
         };
         !puzzle.is_blocked(*square) && !kept.iter().any(attacks)
     };
-    let squares = (0..puzzle.n()).map(|column| Square::new(first.row(), column)).filter(is_safe);
-    squares.flat_map(|queen| completions(puzzle, &[kept, &[queen]].concat(), later)).collect()
+    let squares = columns.iter().map(|&column| Square::new(row, column)).filter(is_safe);
+    squares.flat_map(|one| completions(puzzle, &[kept, &[one]].concat(), later, columns)).collect()
 }
 
 #[test]
 fn solve_is_exact_on_large_boards_with_few_rows_left() {
-    let mut outcomes = BTreeSet::new();
-    for (n, left, seeds) in [(65, 14, 20), (100, 14, 10), (1000, 10, 2)] {
-        for seed in 0..seeds {
-            let queens: Vec<Square> =
-                Solve::new(&open(n)).seed(seed).run().unwrap().unwrap().queens().collect();
-            let (rest, kept) = queens.split_at(left);
-            // Blocking the known completion leaves some of these boards another, and some none.
-            let puzzle = open(n).place(kept.to_vec()).unwrap().block([rest[left / 2]]).unwrap();
-            let all = completions(&puzzle, kept, rest);
+    for (n, seed) in [65, 100, 1000].into_iter().flat_map(|n| (0..4).map(move |seed| (n, seed))) {
+        let whole = Solve::new(&open(n)).seed(seed).run().unwrap().unwrap();
+        let (rest, kept): (Vec<_>, Vec<_>) =
+            whole.queens().partition(|queen| queen.row() % (n / 9) == 1);
+        let rows: Vec<usize> = rest.iter().map(|queen| queen.row()).collect();
+        let free = rest.iter().map(|queen| queen.column()).collect();
+        let mut puzzle = open(n).place(kept.clone()).unwrap();
+        // Each round blocks a completion, until none is left.
+        loop {
+            let all = completions(&puzzle, &kept, &rows, &free);
             assert_eq!(solve(&puzzle, Method::First).as_ref(), all.first());
             let found = solve(&puzzle, Method::Local);
             assert!(found.map_or(all.is_empty(), |found| all.contains(&found)), "{n}, {seed}");
-            outcomes.insert(all.is_empty());
+            let Some(first) = all.first() else { break };
+            puzzle = puzzle.block([Square::new(rows[4], first[rows[4]])]).unwrap();
         }
     }
-    assert_eq!(outcomes.len(), 2);
 }
 
 #[test]

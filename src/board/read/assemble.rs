@@ -94,8 +94,7 @@ impl Assembler {
     /// A doubtful line is a title beside a board that has all its queens.
     fn emit(&mut self, entry: Entry) -> Result {
         let (n, queens) = (entry.board.n(), entry.board.queens().len());
-        let has_only_crosses = !self.is_puzzle && queens == 0 && entry.blocked.len() == n;
-        refuse_if(has_only_crosses, entry.line, CROSSES)?;
+        refuse_if(!self.is_puzzle && (queens, entry.blocked.len()) == (0, n), entry.line, CROSSES)?;
         (queens < n).then(|| self.refuse_doubt(n)).transpose()?;
         self.doubt.take_if(|_| !self.is_puzzle && self.run.is_none());
         (self.has_board, self.alike.1, self.blanks) = (true, 0, (0, 0));

@@ -58,6 +58,8 @@ pub(super) fn pieces(line: &str) -> Vec<Piece> {
     let text = without_comment(line);
     if text.contains("->") {
         return pieces(&text.replace("->", "→"));
+    } else if text.contains(",0;") && words::numbers(&text.replace(',', ".")).is_some() {
+        return pieces(&text.replace(',', "."));
     }
     let read = cells::like_comment(line)
         .or_else(|| Some(vec![digits(text).or_else(|| cells::blank(text))?]))
@@ -157,6 +159,7 @@ fn labelled(text: &str) -> Option<Vec<Piece>> {
     let spans = [
         text.rfind([':', '=']).map(|end| (end + 1, text.len())),
         text.find('[').zip(list_end).or_else(|| text.find(OPENING).zip(text.rfind(CLOSING))),
+        text.find(",0,1,2").or_else(|| text.find(",1,2,3")).map(|start| (start, text.len())),
         ranks.and_then(|word| text.find(word).map(|start| (start, start + word.len()))),
     ];
     spans.into_iter().flatten().find_map(|(start, end)| {
@@ -175,7 +178,7 @@ fn labelled(text: &str) -> Option<Vec<Piece>> {
                 Piece::Refusal(format!("\"n\" is {n}, but the list has {} entries", list.len()))
             }
             (Holds::Board, ..) if !(is_json && text.contains("\"reason\"")) => return None,
-            (Holds::Nothing, ..) => Piece::Gap,
+            (Holds::Nothing, n, _) => n.map_or(Piece::Gap, |n| Piece::Size(n as usize)),
             (Holds::Perhaps(reach), ..) => Piece::Doubt(reach),
             _ => Piece::Doubt(0),
         };

@@ -1,6 +1,4 @@
-//! Queens that are written one by one, as columns, as pairs or by name.
-//!
-//! Nothing says how many to expect, and a blank line may either part two boards or be a stray one.
+//! Queens written one by one. Nothing says how many to expect, and a blank line may be a stray one.
 //! So what follows a gap is a new board only if together they would have more queens than rows.
 
 use super::{Board, Entry, MAX_GRID_SIZE, MAX_SIZE, Result, SMALLEST, Square, refuse_if};

@@ -35,7 +35,7 @@ const VOCABULARY: [(Token, &str); 10] = [
     (Token::Not, DENIALS),
     (Token::Size, "n size"),
     (Token::Counted, COUNTED),
-    (Token::Filler, "an and are at be cell for in is letting my of on place- position square the"),
+    (Token::Filler, "and are at be const for in is letting my of on place- position square the"),
     (Token::Numeral, NUMERALS),
 ];
 const DENIALS: &str = "no not without never avoid empty free hole wall obstacle closed banned \

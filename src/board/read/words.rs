@@ -27,10 +27,10 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
-/// The state of play after a FEN counts as a comment, and the mark in `Solution #1` does not.
+/// The state of play after a FEN counts as a comment, unlike `Solution #1` and `#const n=8`.
 pub(super) fn without_comment(line: &str) -> &str {
     let is_label = |at| line[..at].trim_end().ends_with(char::is_alphabetic);
-    let mut hashes = line.match_indices('#').map(|(at, _)| at);
+    let mut hashes = line.match_indices('#').map(|x| x.0).skip(line.starts_with("#const ").into());
     let hash = hashes.find(|&at| !is_label(at) || !line[at + 1..].starts_with(is_digit));
     let whole = (line.starts_with('%') || line.starts_with("$ ")).then_some(0);
     let marks = ["//", " %", " w - - ", " b - - "].into_iter().filter(|mark| line.contains(mark));
@@ -57,12 +57,12 @@ pub(super) fn entry(word: &str) -> Option<u32> {
 
 /// All the words of `text` as numbers, or those of `2-4-1-3`. There is at least one.
 pub(super) fn numbers(text: &str) -> Option<Vec<u32>> {
-    // A lone `true` is an answer of Prolog's, `1/2/3` is a date, and `4/4/4/4` is FEN.
+    // A lone `true` is Prolog's answer, `1/2/3` a date, `4/4/4/4` FEN, and `3 -1` has a minus.
     let is_row = |all: &Vec<u32>| all.len() > 2 || words(text).next().and_then(number).is_some();
     let is_list = |all: &Vec<u32>| all.len() > 3 && all.iter().any(|&n| n as usize != all.len());
-    let joined = text.split(['-', '/']).map(|word| number(word.trim()));
+    let joined = || text.trim().split(" - ").flat_map(|part| part.split(['-', '/'])).map(number);
     let spaced = words(text).map(entry).collect::<Option<_>>().filter(is_row);
-    spaced.or_else(|| joined.collect::<Option<_>>().filter(is_list))
+    spaced.or_else(|| joined().collect::<Option<_>>().filter(is_list))
 }
 
 /// The pairs of `1,2 2,4 3,1`, of `1,2; 2,4; 3,1`, of `0: 1, 1: 3` or of `1-2, 2-4, 3-1`.
