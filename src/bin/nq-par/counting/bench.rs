@@ -39,7 +39,7 @@ pub struct BenchArgs {
 
 impl BenchArgs {
     pub fn run(&self) -> Exit {
-        let Jobs { mut counts, is_range } = self.job.jobs_or(DEFAULT_SIZE)?;
+        let Jobs { mut counts, is_range } = self.job.jobs_or(DEFAULT_SIZE, &self.progress.quiet)?;
         let Some((n, count)) = counts.pop().filter(|_| !is_range) else {
             return Err(Failure::new("bench takes one size, not a range"));
         };

@@ -96,8 +96,8 @@ impl JobArgs {
     }
 
     /// With the whole board of size `n`, if the flags name none.
-    pub fn jobs_or(&self, n: usize) -> Result<Jobs, Failure> {
-        if self.name_a_board() { self.jobs() } else { self.only(n, Count::new(n)) }
+    pub fn jobs_or(&self, n: usize, quiet: &QuietArg) -> Result<Jobs, Failure> {
+        if self.name_a_board() { self.jobs(quiet) } else { self.only(n, Count::new(n)) }
     }
 
     /// The checkpoint's count, by the means that the flags ask for.
