@@ -1,7 +1,7 @@
 #!/bin/bash
 # One task of the job array that submit.sh starts. It counts one shard, and goes back into the
-# queue until that is done: Slurm requeues it on preemption, and it requeues itself when USR1
-# announces its time limit.
+# queue until that is done: Slurm requeues it on preemption, unless PreemptMode is CANCEL, and it
+# requeues itself when USR1 announces its time limit.
 #
 #   shard.sbatch PROGRAM DIRECTORY SHARDS COUNT-FLAG...
 #

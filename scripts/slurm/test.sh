@@ -1,6 +1,7 @@
 #!/bin/bash
 # Counts n = 20 with submit.sh on a real one-node Slurm, and has two tasks requeued in mid-run: one
-# as by preemption, and one as by its time limit.
+# as by preemption, and one as by its time limit. Then it finishes a directory that another plan
+# than the default began.
 #
 # It needs root, a release build, and Debian's slurmctld, slurmd, slurm-client and munge. The
 # daemons are its own: they keep their files in a temporary directory, listen on 127.0.0.1 only,
@@ -104,7 +105,8 @@ assert_resumed() {
 start_slurm
 
 # The slowest back end leaves time to interrupt a task.
-ids=$(scripts/slurm/submit.sh "$run" 3 --cpus-per-task=1 --mem=1G -- --n 20 --simd portable)
+ids=$(scripts/slurm/submit.sh "$run" 3 --cpus-per-task=1 --mem=1G --time=60 --time-min=30 \
+    -- --n 20 --simd portable)
 array=${ids% *}
 
 await is_counting 1
@@ -120,6 +122,18 @@ grep -qx 39029188884 "$run/merge.log" || fail 'the merge job did not print Q(20)
 [[ $(<"$run/result.txt") == 39029188884 ]] || fail 'result.txt does not hold Q(20)'
 if scripts/slurm/submit.sh "$run" 3 -- --n 19 2>"$work/refusal"; then
     fail 'another job was let into the directory'
+fi
+grep -q 'another job' "$work/refusal" || fail "$(<"$work/refusal")"
+
+# As after an upgrade, with other shards, and from inside a job that has too little memory to count.
+run=$work/upgraded
+mkdir "$run"
+"$NQ_PAR" 14 --prefix-rows 2 --shard 2/3 --checkpoint "$run/shard-2-of-3.ckpt" --quiet >/dev/null
+SLURM_MEM_PER_NODE=1 scripts/slurm/submit.sh "$run" 2 --mem-per-cpu=500M -- --n 14 >/dev/null
+await queue_is_empty
+[[ $(<"$run/result.txt") == 365596 ]] || fail 'the directory did not keep its plan'
+if scripts/slurm/submit.sh "$run" 4 -- --n 14 --plan split-1 2>"$work/refusal"; then
+    fail 'another plan was let into the directory'
 fi
 grep -q 'another job' "$work/refusal" || fail "$(<"$work/refusal")"
 echo 'slurm test: passed'
