@@ -1,18 +1,15 @@
 #!/usr/bin/env python3
-"""Counts one board on more and more threads, to show how well this machine scales.
+"""Keeps the best of several runs of `nq-par bench` in a file, from which charts.py draws.
 
     scripts/sweep.py                          1, 2, 4, ... threads, up to every CPU
     scripts/sweep.py --n 22 --threads 1 32 64
 
-Pick an n that takes a second or more on the most threads. Where the CPU time grows with the
-threads, they share something: a core, a cache, the memory bus or the power budget.
+To see only the figures, run `nq-par bench` itself.
 """
 
-from measuring import Report, available_cpus, parser, positive, run_for_json
+import json
 
-
-def doubling_up_to(limit: int) -> list[int]:
-    return [1 << power for power in range(limit.bit_length())] + [limit]
+from measuring import Report, Started, parser, positive
 
 
 def main() -> None:
@@ -22,31 +19,31 @@ def main() -> None:
         "--threads",
         type=positive,
         nargs="+",
-        default=doubling_up_to(available_cpus()),
         help="one thread is always measured, since speed-ups are relative to it",
     )
     options.add_argument("--engine", default="auto", help="default: auto")
     options.add_argument("--rounds", type=positive, default=3, help="default: 3")
     flags = options.parse_args()
 
-    report = Report(
-        flags,
-        f"The fastest of {flags.rounds} runs for each number of threads, start-up included.",
-        n=flags.n,
-    )
-    count = ["--n", flags.n, "--engine", flags.engine, "--no-checkpoint"]
+    bench = [flags.nq_par, "bench", str(flags.n), "--engine", flags.engine, "-q", "--format=json"]
+    if flags.threads:
+        bench += ["--threads", ",".join(map(str, [1, *flags.threads]))]
+    outputs = [Started(bench).finish().output.splitlines() for _ in range(flags.rounds)]
+    fastest = [
+        min(map(json.loads, lines), key=lambda row: row["seconds"])
+        for lines in zip(*outputs, strict=True)
+    ]
+
+    report = Report(flags, f"The fastest of {flags.rounds} runs of `nq-par bench`.", n=flags.n)
     print("threads   seconds  CPU seconds  speed-up")
-    one_thread = None
-    for threads in sorted({1, *flags.threads}):
-        runs = [run_for_json(flags.nq_par, *count, "-t", threads) for _ in range(flags.rounds)]
-        result, run = min(runs, key=lambda pair: pair[1].seconds)
-        one_thread = one_thread or run.seconds
-        speed_up = one_thread / run.seconds
+    for row in fastest:
+        seconds, cpu_seconds = row["seconds"], row["core_seconds"]
+        speed_up = fastest[0]["seconds"] / seconds
         report.add(
-            {key: result[key] for key in ("threads", "engine", "simd", "check")}
-            | {"seconds": run.seconds, "cpu_seconds": run.cpu_seconds, "speed_up": speed_up}
+            {key: row[key] for key in ("threads", "engine", "simd", "check", "seconds")}
+            | {"cpu_seconds": cpu_seconds, "speed_up": speed_up}
         )
-        print(f"{threads:7} {run.seconds:9.3f} {run.cpu_seconds:12.3f} {speed_up:9.2f}", flush=True)
+        print(f"{row['threads']:7} {seconds:9.3f} {cpu_seconds:12.3f} {speed_up:9.2f}")
 
 
 if __name__ == "__main__":

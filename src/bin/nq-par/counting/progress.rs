@@ -207,10 +207,10 @@ fn log_line(progress: &Progress) -> String {
 fn what_is_done(progress: &Progress) -> String {
     let Progress { fraction, units_done, units_total, elapsed, remaining, .. } = *progress;
     let noun = if progress.stage == Stage::Estimate { "probes" } else { "units" };
-    let step = match remaining {
-        Some(left) => (1.0 - fraction) * STILL.div_duration_f64(left),
-        None => fraction * STILL.div_duration_f64(elapsed),
-    };
+    // The first is too large for a resumed run, and the second for one that shares its cores.
+    let so_far = fraction * STILL.div_duration_f64(elapsed);
+    let ahead = remaining.map_or(1.0, |left| (1.0 - fraction) * STILL.div_duration_f64(left));
+    let step = so_far.min(ahead);
     format!("{}, {units_done}/{units_total} {noun}", human::percent_showing(fraction, step))
 }
 

@@ -109,7 +109,7 @@ fn text(file: &Path, status: &nq_par::Status) -> String {
         None => "not running".into(),
     };
     let mut text = format!(
-        "{}: {}, {state}\n  {}, {} of {} saved, the last {} ago",
+        "{}: {}, {state}\n  {}, {} of {}, last saved {} ago",
         file.maybe_quote(),
         report::subject(tally),
         human::percent_showing(fraction, fraction / 10.0),
