@@ -1,5 +1,7 @@
-//! Pairs the frozen plan `split-2` with the family kernel, which counts its units.
+//! Pairs the frozen plan `split-2` with the family kernel, which counts its units, and with the
+//! audit, which checks them.
 
+use super::audit::Audit;
 use super::families::{FamilyCounter, thread_memory};
 use super::plan::split_2::Units;
 use crate::engine::{Auditor, Counter, Plan};
@@ -7,12 +9,13 @@ use crate::job::{Method, Named, PlanName};
 use crate::simd::{AnyBackend, Simd};
 
 pub(crate) struct Split2Plan {
+    n: usize,
     units: Units,
 }
 
 impl Split2Plan {
     pub fn new(n: usize) -> Split2Plan {
-        Split2Plan { units: Units::new(n) }
+        Split2Plan { n, units: Units::new(n) }
     }
 }
 
@@ -37,7 +40,7 @@ impl Plan for Split2Plan {
         Box::new(FamilyCounter::new(&self.units, AnyBackend::new(simd)))
     }
 
-    fn auditor(&self, _method: Method, _simd: Simd) -> Box<dyn Auditor + '_> {
-        unimplemented!("the audit has no reading of split-2 yet")
+    fn auditor(&self, method: Method, simd: Simd) -> Box<dyn Auditor + '_> {
+        Box::new(Audit::of_split_2(self.n, method, AnyBackend::new(simd)))
     }
 }

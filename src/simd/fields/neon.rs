@@ -3,10 +3,10 @@
 
 use std::arch::aarch64::*;
 
-use bytemuck::{cast, cast_mut};
+use bytemuck::cast;
 
-use super::{Counters, Eight, Fields, Picker, Sixteen};
-use crate::simd::tokens::Neon;
+use super::{Counters, Fields, Picker, Sixteen};
+use crate::simd::tokens::{Neon, Portable};
 
 impl Fields for Neon {
     #[inline(always)]
@@ -28,22 +28,30 @@ impl Fields for Neon {
     }
 
     #[inline(always)]
-    fn pick(self, a: &Sixteen, picker: &Picker) -> Eight {
-        let ([low, high], [from_low, from_high]): ([uint8x16_t; 2], [uint8x16_t; 2]) =
-            (cast(*a), cast(picker.sources));
-        // SAFETY: `self` proves NEON.
-        cast(unsafe { vorrq_u8(vqtbl1q_u8(low, from_low), vqtbl1q_u8(high, from_high)) })
+    fn keep_nonempty(self, words: [u32; 8], to: &mut [u32; 8]) -> usize {
+        Portable.keep_nonempty(words, to)
     }
 
     #[inline(always)]
-    fn tally(self, a: Eight, b: &Eight, counters: &mut Counters) -> bool {
+    fn tally<const FIELDS: usize>(
+        self,
+        a: Sixteen,
+        picker: &Picker<FIELDS>,
+        counters: &mut Counters<FIELDS>,
+    ) -> bool {
+        let ([low, high], [from_low, from_high]): ([uint8x16_t; 2], [uint8x16_t; 2]) =
+            (cast(a), cast(picker.sources));
+        // The bit that each byte of the first vector counts.
+        let mut bits = cast(std::array::from_fn::<u8, 16, _>(|byte| 1 << (byte / 2 / FIELDS)));
         // SAFETY: `self` proves NEON.
         unsafe {
-            let (bits, mut any) = (vandq_u8(cast(a), cast(*b)), vdupq_n_u8(0));
-            for (shift, plane) in cast_mut::<_, [uint8x16_t; 8]>(counters).iter_mut().enumerate() {
+            let picked = vorrq_u8(vqtbl1q_u8(low, from_low), vqtbl1q_u8(high, from_high));
+            let mut any = vdupq_n_u8(0);
+            for planes in counters.as_vectors() {
                 // A byte that has the bit tests as all ones, which is -1.
-                *plane = vsubq_u8(*plane, vtstq_u8(bits, vdupq_n_u8(1 << shift)));
-                any = vorrq_u8(any, *plane);
+                *planes = vsubq_u8(*planes, vtstq_u8(picked, bits));
+                any = vorrq_u8(any, *planes);
+                bits = vshlq_u8(bits, vdupq_n_s8(8 / FIELDS as i8));
             }
             vmaxvq_u8(any) >= 128
         }

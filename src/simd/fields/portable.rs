@@ -2,12 +2,8 @@
 
 use std::array::from_fn;
 
-use bytemuck::{cast, cast_mut, cast_ref};
-
-use super::{Counters, Eight, Fields, Picker, Sixteen};
+use super::{Counters, Fields, Picker, Sixteen};
 use crate::simd::tokens::Portable;
-
-const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
 impl Fields for Portable {
     #[inline(always)]
@@ -22,24 +18,30 @@ impl Fields for Portable {
     }
 
     #[inline(always)]
-    fn pick(self, a: &Sixteen, picker: &Picker) -> Eight {
-        Eight(from_fn(|place| match picker.sources.map(|half| usize::from(half[2 * place])) {
-            [128, 128] => 0,
-            [128, byte] => a.0[8 + byte / 2 % 8],
-            [byte, _] => a.0[byte / 2 % 8],
-        }))
+    fn keep_nonempty(self, words: [u32; 8], to: &mut [u32; 8]) -> usize {
+        let mut kept = 0;
+        for word in words {
+            to[kept % 8] = word;
+            kept += usize::from(word as u16 != 0);
+        }
+        kept
     }
 
     #[inline(always)]
-    fn tally(self, a: Eight, b: &Eight, counters: &mut Counters) -> bool {
-        let (a, b): ([u64; 2], &[u64; 2]) = (cast(a), cast_ref(b));
+    fn tally<const FIELDS: usize>(
+        self,
+        a: Sixteen,
+        picker: &Picker<FIELDS>,
+        counters: &mut Counters<FIELDS>,
+    ) -> bool {
+        let picked = picker.fields.map(|field| a.0[usize::from(field % 16)]);
         let mut any = 0;
-        for (shift, plane) in cast_mut::<_, [[u64; 2]; 8]>(counters).iter_mut().enumerate() {
-            for half in 0..2 {
-                plane[half] += (a[half] & b[half]) >> shift & LOW_BITS;
-                any |= plane[half];
+        for (shift, plane) in counters.planes.iter_mut().enumerate() {
+            for (pair, field) in plane.iter_mut().zip(picked) {
+                *pair += field >> shift & 0x0101;
+                any |= *pair;
             }
         }
-        any & LOW_BITS << 7 != 0
+        any & 0x8080 != 0
     }
 }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Counters, Eight, Fields, Picker, Sixteen};
+use super::{Counters, Fields, Picker, Sixteen};
 use crate::simd::{AnyBackend, Backend, Kernel};
 
 struct Definitions(u64);
@@ -16,7 +16,8 @@ impl Kernel for Definitions {
     fn run<B: Backend>(self, backend: B) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(self.0);
         check_nodes(backend, &mut random);
-        check_tally(backend, &mut random);
+        check_tally::<B, 4>(backend, &mut random);
+        check_tally::<B, 8>(backend, &mut random);
     }
 }
 
@@ -30,23 +31,23 @@ fn check_nodes<F: Fields>(fields: F, random: &mut impl Rng) {
     let empty = (0..16).filter(|&field| a.0[field] == 0 && among.0[field] != 0);
     assert_eq!(fields.count_empty(&a, &among) as usize, empty.count());
 
-    let wanted =
-        Vec::from_iter((0..random.random_range(0..=8)).map(|_| random.random_range(0..16)));
-    let picked =
-        from_fn(|place| wanted.get(place).map_or(0, |&field: &u8| b.0[usize::from(field)]));
-    assert_eq!(fields.pick(&b, &Picker::new(&wanted)).0, picked);
+    let words = from_fn(|at| u32::from(b.0[at]) << 16 | u32::from(a.0[at]));
+    let mut to = [0; 8];
+    let kept = fields.keep_nonempty(words, &mut to);
+    assert_eq!(to[..kept], Vec::from_iter(words.into_iter().filter(|word| word & 0xffff != 0)));
 }
 
 /// Tallies until the first counter is full.
-fn check_tally<F: Fields>(fields: F, random: &mut impl Rng) {
-    let (mut counters, mut expected) = (Counters::default(), [[0; 8]; 16]);
-    while expected.as_flattened().iter().all(|&count| count < 128) {
-        let [a, b] =
-            from_fn(|_| Eight(from_fn(|_| random.random::<u16>() | random.random::<u16>())));
+fn check_tally<F: Fields, const FIELDS: usize>(fields: F, random: &mut impl Rng) {
+    let picked: [u8; FIELDS] = from_fn(|_| random.random_range(0..16));
+    let (mut counters, mut expected) = (Counters::ZERO, [[0; FIELDS]; 16]);
+    while !expected.as_flattened().contains(&128) {
+        let a = Sixteen(random.random());
         for (bit, counts) in expected.iter_mut().enumerate() {
-            (0..8).for_each(|field| counts[field] += (a.0[field] & b.0[field]) >> bit & 1);
+            (0..FIELDS).for_each(|at| counts[at] += a.0[usize::from(picked[at])] >> bit & 1);
         }
-        assert_eq!(fields.tally(a, &b, &mut counters), expected.as_flattened().contains(&128));
+        let is_full = fields.tally(a, &Picker::new(picked), &mut counters);
+        assert_eq!(is_full, expected.as_flattened().contains(&128));
     }
     assert_eq!(from_fn(|bit| counters.of_bit(bit)), expected);
 }

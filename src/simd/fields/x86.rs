@@ -3,10 +3,40 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{cast, cast_mut};
+use bytemuck::cast;
 
-use super::{Counters, Eight, Fields, Picker, Sixteen};
+use super::{Counters, Fields, Picker, Sixteen};
 use crate::simd::tokens::{Avx2, Avx512};
+
+/// For each set of eight words, the places of its members.
+static PLACES: [[u32; 8]; 256] = {
+    let (mut table, mut set) = ([[0; 8]; 256], 0);
+    while set < 256 {
+        let (mut rest, mut found) = (set, 0);
+        while rest != 0 {
+            table[set][found] = rest.trailing_zeros();
+            (rest, found) = (rest & (rest - 1), found + 1);
+        }
+        set += 1;
+    }
+    table
+};
+
+/// The picked fields, over and over.
+#[inline(always)]
+fn picked<const FIELDS: usize>(_: Avx2, a: Sixteen, picker: &Picker<FIELDS>) -> __m256i {
+    // SAFETY: the token proves AVX2.
+    unsafe {
+        let halves = _mm256_shuffle_epi8(cast(a), cast(picker.sources));
+        _mm256_or_si256(halves, _mm256_permute2x128_si256::<1>(halves, halves))
+    }
+}
+
+/// Which plane each 64-bit word of a vector of counters belongs to.
+#[inline(always)]
+fn planes_of<const WORDS: usize, const FIELDS: usize>(vector: usize) -> [u64; WORDS] {
+    std::array::from_fn(|word| ((vector * WORDS + word) * 4 / FIELDS) as u64)
+}
 
 impl Fields for Avx2 {
     #[inline(always)]
@@ -26,26 +56,32 @@ impl Fields for Avx2 {
     }
 
     #[inline(always)]
-    fn pick(self, a: &Sixteen, picker: &Picker) -> Eight {
-        let ([low, high], [from_low, from_high]): ([__m128i; 2], [__m128i; 2]) =
-            (cast(*a), cast(picker.sources));
+    fn keep_nonempty(self, words: [u32; 8], to: &mut [u32; 8]) -> usize {
         // SAFETY: `self` proves AVX2.
-        cast(unsafe {
-            _mm_or_si128(_mm_shuffle_epi8(low, from_low), _mm_shuffle_epi8(high, from_high))
-        })
+        unsafe {
+            let low_fields = _mm256_and_si256(cast(words), _mm256_set1_epi32(0xffff));
+            let nonempty = _mm256_cmpgt_epi32(low_fields, _mm256_setzero_si256());
+            let kept = _mm256_movemask_ps(cast(nonempty)) as u8;
+            *to = cast(_mm256_permutevar8x32_epi32(cast(words), cast(PLACES[usize::from(kept)])));
+            kept.count_ones() as usize
+        }
     }
 
     #[inline(always)]
-    fn tally(self, a: Eight, b: &Eight, counters: &mut Counters) -> bool {
+    fn tally<const FIELDS: usize>(
+        self,
+        a: Sixteen,
+        picker: &Picker<FIELDS>,
+        counters: &mut Counters<FIELDS>,
+    ) -> bool {
+        let picked = picked(self, a, picker);
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let twice = _mm256_broadcastsi128_si256(_mm_and_si128(cast(a), cast(*b)));
-            let mut bits = _mm256_srlv_epi64(twice, _mm256_setr_epi64x(0, 0, 1, 1));
             let mut any = _mm256_setzero_si256();
-            for planes in cast_mut::<_, [__m256i; 4]>(counters) {
-                *planes = _mm256_add_epi8(*planes, _mm256_and_si256(bits, _mm256_set1_epi8(1)));
-                any = _mm256_or_si256(any, *planes);
-                bits = _mm256_srli_epi64::<2>(bits);
+            for (vector, counts) in counters.as_vectors().iter_mut().enumerate() {
+                let bits = _mm256_srlv_epi64(picked, cast(planes_of::<4, FIELDS>(vector)));
+                *counts = _mm256_add_epi8(*counts, _mm256_and_si256(bits, _mm256_set1_epi8(1)));
+                any = _mm256_or_si256(any, *counts);
             }
             _mm256_movemask_epi8(any) != 0
         }
@@ -64,21 +100,25 @@ impl<const POPCOUNT: bool> Fields for Avx512<POPCOUNT> {
     }
 
     #[inline(always)]
-    fn pick(self, a: &Sixteen, picker: &Picker) -> Eight {
-        self.avx2().pick(a, picker)
+    fn keep_nonempty(self, words: [u32; 8], to: &mut [u32; 8]) -> usize {
+        self.avx2().keep_nonempty(words, to)
     }
 
     #[inline(always)]
-    fn tally(self, a: Eight, b: &Eight, counters: &mut Counters) -> bool {
+    fn tally<const FIELDS: usize>(
+        self,
+        a: Sixteen,
+        picker: &Picker<FIELDS>,
+        counters: &mut Counters<FIELDS>,
+    ) -> bool {
+        let picked = picked(self.avx2(), a, picker);
         // SAFETY: `self` proves AVX-512 F and BW.
         unsafe {
-            let four_times = _mm512_broadcast_i32x4(_mm_and_si128(cast(a), cast(*b)));
-            let mut bits = _mm512_srlv_epi64(four_times, _mm512_setr_epi64(0, 0, 1, 1, 2, 2, 3, 3));
-            let mut any = _mm512_setzero_si512();
-            for planes in cast_mut::<_, [__m512i; 2]>(counters) {
-                *planes = _mm512_add_epi8(*planes, _mm512_and_si512(bits, _mm512_set1_epi8(1)));
-                any = _mm512_or_si512(any, *planes);
-                bits = _mm512_srli_epi64::<4>(bits);
+            let (picked, mut any) = (_mm512_broadcast_i64x4(picked), _mm512_setzero_si512());
+            for (vector, counts) in counters.as_vectors().iter_mut().enumerate() {
+                let bits = _mm512_srlv_epi64(picked, cast(planes_of::<8, FIELDS>(vector)));
+                *counts = _mm512_add_epi8(*counts, _mm512_and_si512(bits, _mm512_set1_epi8(1)));
+                any = _mm512_or_si512(any, *counts);
             }
             _mm512_movepi8_mask(any) != 0
         }

@@ -5,11 +5,12 @@
 //!
 //! | here | its job |
 //! |---|---|
-//! | `sets.rs`, `rings.rs`, `bands.rs` | read the plans: each unit becomes [`Terms`] |
+//! | `sets.rs`, `rings.rs`, `bands.rs`, `leads.rs` | read the plans: each unit becomes [`Terms`] |
 //! | `search/` | counts terms, fast |
 //! | `plain.rs` | counts terms by their definition |
 
 mod bands;
+mod leads;
 mod plain;
 mod rings;
 mod search;
@@ -19,6 +20,7 @@ mod terms;
 mod tests;
 
 use bands::Bands;
+use leads::Leads;
 use plain::Plain;
 use rings::Rings;
 use search::{Search, Tiles};
@@ -43,6 +45,10 @@ impl Audit {
             _ => Box::new(Bands::new(problem)),
         };
         Audit::new(problem, reading, method, backend)
+    }
+
+    pub fn of_split_2(n: usize, method: Method, backend: AnyBackend) -> Audit {
+        Audit::new(&Problem::whole(n), Box::new(Leads::new(n)), method, backend)
     }
 
     fn new(

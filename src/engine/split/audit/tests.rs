@@ -30,7 +30,9 @@ fn assert_every_unit_passes(plan: &str, problem: &Problem) {
 
 #[test]
 fn every_unit_of_a_small_board_passes() {
-    (0..=13).for_each(|n| assert_every_unit_passes("split-1", &Problem::whole(n)));
+    for plan in ["split-1", "split-2"] {
+        (0..=13).for_each(|n| assert_every_unit_passes(plan, &Problem::whole(n)));
+    }
 }
 
 #[test]

@@ -5,11 +5,12 @@
 //! | `tiles.rs` | cuts terms into parts, and multiplies the two colours |
 //! | `walk.rs` | the search of one colour; its pseudocode is there |
 //! | `tree.rs` | orders the rows, so that many sets share their first ones |
-//! | `nodes.rs`, `leaves.rs` | the two hot loops |
+//! | `moves.rs`, `nodes.rs`, `leaves.rs` | the hot loops |
 //! | `colour.rs` | the squares, and how a queen attacks them |
 
 mod colour;
 mod leaves;
+mod moves;
 mod nodes;
 mod tiles;
 mod tree;
@@ -18,6 +19,7 @@ mod walk;
 use colour::Colour;
 pub(super) use tiles::Tiles;
 
+use super::sets::Set;
 use crate::job::Problem;
 use crate::simd::AnyBackend;
 
@@ -28,17 +30,12 @@ pub(super) struct Search {
     colours: [Colour; 2],
     /// Whether a colour may be mirrored within the columns that it spans.
     has_twins: bool,
-    /// The place of each set among those of its size, in rising order.
-    ranks: Box<[u16; 1 << 16]>,
+    ranks: Ranks,
 }
 
 impl Search {
     pub fn new(problem: &Problem, backend: AnyBackend) -> Search {
-        let (mut ranks, mut seen) = (Box::new([0; 1 << 16]), [0; 17]);
-        for (set, rank) in ranks.iter_mut().enumerate() {
-            *rank = seen[set.count_ones() as usize];
-            seen[set.count_ones() as usize] += 1;
-        }
+        let ranks = Ranks::new();
         let n = problem.n();
         let colours = [0, 1].map(|parity| Colour::new(problem, parity));
         Search {
@@ -48,5 +45,24 @@ impl Search {
             has_twins: n.is_multiple_of(2) && !problem.has_closed_squares(),
             ranks,
         }
+    }
+}
+
+/// The place of each set among those of its size, in rising order.
+struct Ranks(Box<[u16; 1 << 16]>);
+
+impl Ranks {
+    fn new() -> Ranks {
+        let (mut ranks, mut seen) = (Box::new([0; 1 << 16]), [0; 17]);
+        for (set, rank) in ranks.iter_mut().enumerate() {
+            *rank = seen[set.count_ones() as usize];
+            seen[set.count_ones() as usize] += 1;
+        }
+        Ranks(ranks)
+    }
+
+    #[inline(always)]
+    fn of(&self, set: Set) -> usize {
+        self.0[usize::from(set)].into()
     }
 }

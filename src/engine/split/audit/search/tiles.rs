@@ -109,7 +109,7 @@ impl<'a> Tiles<'a> {
     /// For each Y, the place of its cell in a run of the colour `first`, and in one of the other.
     fn places(&self, first: usize, is_twin: bool) -> Vec<[u16; 2]> {
         let q = half(self.search.n, 1);
-        let place = |colour: usize, y: Set| self.search.ranks[usize::from(y ^ [0, all(q)][colour])];
+        let place = |colour: usize, y: Set| self.search.ranks.of(y ^ [0, all(q)][colour]) as u16;
         let places = |&y: &Set| {
             [place(first, if is_twin { reversed(y, q) } else { y }), place(1 - first, y)]
         };

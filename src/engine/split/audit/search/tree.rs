@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::colour::Colour;
 use crate::engine::split::audit::sets::{Set, lines};
 
-/// The most last rows that one pass over a stem serves: the fields of an `Eight`.
+/// The most last rows that one pass over a stem serves.
 pub(super) const LAST_ROWS: usize = 8;
 
 /// A row at the edge has more open squares than one in the middle, and multiplies the nodes by

@@ -16,9 +16,11 @@
 //!
 //! A list that is full is walked and emptied before it grows further, which bounds the memory.
 
+use super::Ranks;
 use super::colour::Colour;
 use super::leaves::Leaves;
-use super::nodes::{Moves, Nodes, Room, Step};
+use super::moves::Moves;
+use super::nodes::{Nodes, Room, Step};
 use super::tree::{LAST_ROWS, Tree};
 use crate::engine::split::audit::sets::{Set, lines};
 use crate::simd::fields::Fields;
@@ -28,17 +30,19 @@ use crate::stop::{Stop, Stopped};
 /// latter are long because a stem pays for a fold with each list that it gets.
 const FULL: [usize; 2] = [1 << 9, 1 << 16];
 
-/// The height in the tree at which a list is sorted.
+/// Lists are sorted at this height in the tree, where a set has so many cells that their counters
+/// crowd the second cache.
 const SORTED_HEIGHT: usize = 4;
+const SORTED_FROM_CELLS: usize = 2000;
 
 pub(super) struct Walk<'a, F> {
     fields: F,
     colour: &'a Colour,
     tree: &'a Tree,
-    ranks: &'a [u16; 1 << 16],
+    ranks: &'a Ranks,
     stop: &'a Stop,
-    /// None where the Y side has no rows.
-    leaves: Option<Leaves<'a>>,
+    /// Half the counters serve a stem with few sets, in little over half the time.
+    leaves: (Leaves<'a, 4>, Leaves<'a, LAST_ROWS>),
     moves: Moves,
     starts: Vec<u32>,
     /// The X side's placements that wait for the tree.
@@ -52,10 +56,11 @@ impl<'a, F: Fields> Walk<'a, F> {
         fields: F,
         colour: &'a Colour,
         tree: &'a Tree,
-        (ranks, width): (&'a [u16; 1 << 16], usize),
+        (ranks, width): (&'a Ranks, usize),
         stop: &'a Stop,
     ) -> Self {
-        let leaves = (tree.height > 0).then(|| Leaves::new(ranks, tree.height, width));
+        let leaves =
+            (Leaves::new(ranks, tree.height, width), Leaves::new(ranks, tree.height, width));
         let (moves, (starts, roots, idle)) = (Moves::new(), Default::default());
         Walk { fields, colour, tree, ranks, stop, leaves, moves, starts, roots, idle }
     }
@@ -72,7 +77,15 @@ impl<'a, F: Fields> Walk<'a, F> {
         empty_board.push(self.colour.open(columns));
         self.x_side(&empty_board, &rows, cells)?;
         self.idle.0.push(empty_board);
-        self.walk_roots(cells)
+        self.walk_roots(cells)?;
+        self.fields.enable(
+            #[inline(always)]
+            || {
+                self.leaves.0.empty_into(cells);
+                self.leaves.1.empty_into(cells);
+            },
+        );
+        Ok(())
     }
 
     fn x_side(
@@ -114,26 +127,23 @@ impl<'a, F: Fields> Walk<'a, F> {
         Ok(())
     }
 
-    fn y_side(&mut self, nodes: &Nodes<1>, tree: &Tree, cells: &mut [u32]) -> Result<(), Stopped> {
+    fn y_side(
+        &mut self,
+        nodes: &Nodes<1>,
+        tree: &'a Tree,
+        cells: &mut [u32],
+    ) -> Result<(), Stopped> {
         for branch in &tree.branches {
-            if let (1, Some(leaves)) = (branch.height, &mut self.leaves) {
-                let (fields, colour, moves) = (self.fields, self.colour, &mut self.moves);
-                let run = cells.len() / self.tree.paths.len();
-                for sets in branch.branches.chunks(LAST_ROWS) {
-                    self.stop.check()?;
-                    let cells = &mut cells[run * sets[0].paths.start..][..run * sets.len()];
-                    fields.enable(
-                        #[inline(always)]
-                        || leaves.add(fields, colour, nodes, (branch.row, sets), moves, cells),
-                    );
-                }
+            if branch.height == 1 {
+                self.stem(nodes, branch, cells)?;
                 continue;
             }
             let room = [Room::new(branch.rows_ahead, branch.height)];
             let step = Step { row: branch.row, spared: self.colour.spared(1, branch.row), room };
             let mut children = self.idle.1.pop().unwrap_or_default();
             self.step(nodes, &step, &mut children, |walk, full| {
-                if branch.height != SORTED_HEIGHT {
+                let cells_of_a_set = cells.len() / walk.tree.paths.len();
+                if branch.height != SORTED_HEIGHT || cells_of_a_set < SORTED_FROM_CELLS {
                     return walk.y_side(full, branch, cells);
                 }
                 let mut sorted = walk.idle.1.pop().unwrap_or_default();
@@ -143,6 +153,26 @@ impl<'a, F: Fields> Walk<'a, F> {
                 Ok(())
             })?;
             self.idle.1.push(children);
+        }
+        Ok(())
+    }
+
+    fn stem(&mut self, nodes: &Nodes<1>, stem: &'a Tree, cells: &mut [u32]) -> Result<(), Stopped> {
+        let Walk { fields, leaves, moves, .. } = self;
+        let row = (stem.row, self.colour.spared(1, stem.row));
+        for sets in stem.branches.chunks(LAST_ROWS) {
+            self.stop.check()?;
+            if sets.len() <= 4 {
+                fields.enable(
+                    #[inline(always)]
+                    || leaves.0.add(*fields, nodes, row, sets, moves, cells),
+                );
+            } else {
+                fields.enable(
+                    #[inline(always)]
+                    || leaves.1.add(*fields, nodes, row, sets, moves, cells),
+                );
+            }
         }
         Ok(())
     }
@@ -166,7 +196,10 @@ impl<'a, F: Fields> Walk<'a, F> {
                     while children.len() < FULL[2 - SIDES]
                         && let Some(batch) = batches.next()
                     {
-                        children.extend(fields, &batch, step, moves);
+                        match step.prunes() {
+                            true => children.extend::<F, true>(fields, &batch, step, moves),
+                            false => children.extend::<F, false>(fields, &batch, step, moves),
+                        }
                     }
                 },
             );
