@@ -120,6 +120,7 @@ const SPELLINGS: &[&str] = &[
     "Übung 3, Aufgabe 2\n2 4 1 3\nNodes: 14,772,512",
     "1. 2 4 1 3.",
     "2 - 4 - 1 - 3",
+    "2E+00,4E+00,1E+00,3E+00",
     "0,0;1,0;0,0;0,0\n0,0;0,0;0,0;1,0\n1,0;0,0;0,0;0,0\n0,0;0,0;1,0;0,0",
     "rank,0,1,2,3\n0,0,1,0,0\n1,0,0,0,1\n2,1,0,0,0\n3,0,0,1,0",
     "┌───┐\n4 │ │♕│ │ │\n3 │ │ │ │♕│\n2 │♕│ │ │ │\n1 │ │ │♕│ │\n└───┘",
@@ -289,6 +290,7 @@ fn what_is_damaged_or_ambiguous_is_refused_with_its_line() {
         ("1,2\n2,x\n3,1\n4,3", "line 2: cannot read \"x\""),
         ("row,column\n1,n/a\n2,4\n3,1\n4,3", "line 2: cannot read \"n/a\""),
         ("row,column\n1,2\n2,\n3,1\n4,3", "line 3: cannot read an empty field"),
+        ("row,column\n#N/A,2\n2,4\n3,1\n4,3", "line 2: cannot read \"#N/A\""),
         ("b4 d3 a2 c?", "line 1: cannot read \"c?\""),
         (".Q..\n..zQ\nQ...\n..Q.", "line 2: cannot read \"..zQ\""),
         ("2 4 1 3\nSolution 2: 3 1 4", "line 2: cannot read"),
@@ -371,6 +373,7 @@ fn a_puzzle_has_given_queens_and_blocked_squares() {
         assert_eq!(puzzle(text, None).as_ref(), Ok(&blocked), "{text}");
     }
     assert_eq!(puzzle("d3", Some(4)), Ok(given));
+    assert_eq!(puzzle("row,column\n8,1\n4,4", Some(8)), puzzle("a1 d5", Some(8)));
 
     for (text, size, message) in [
         ("d3", None, "do not show the size"),

@@ -72,7 +72,7 @@ impl Puzzle {
             Piece::Squares(notation, squares) => {
                 if is_first {
                     self.drawn.drop_caption();
-                    self.starts_bare = is_bare(line);
+                    self.starts_bare = is_bare(line) && !line.text.contains(',');
                 }
                 self.named.extend(squares.into_iter().map(|at| (notation, at, sense, line.number)));
             }

@@ -27,10 +27,11 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
-/// The state of play after a FEN counts as a comment, unlike `Solution #1` and `#const n=8`.
+/// The state of play after a FEN counts as a comment, unlike `Solution #1`, `#const` and `#N/A`.
 pub(super) fn without_comment(line: &str) -> &str {
     let is_label = |at| line[..at].trim_end().ends_with(char::is_alphabetic);
-    let mut hashes = line.match_indices('#').map(|x| x.0).skip(line.starts_with("#const ").into());
+    let is_code = ["#const ", "#DIV/0", "#N/A", "#REF!"].iter().any(|code| line.starts_with(code));
+    let mut hashes = line.match_indices('#').map(|(at, _)| at).skip(is_code.into());
     let hash = hashes.find(|&at| !is_label(at) || !line[at + 1..].starts_with(is_digit));
     let whole = (line.starts_with('%') || line.starts_with("$ ")).then_some(0);
     let marks = ["//", " %", " w - - ", " b - - "].into_iter().filter(|mark| line.contains(mark));
@@ -41,12 +42,11 @@ pub(super) fn without_comment(line: &str) -> &str {
 /// A whole number, also as `5.`, `5.0` or `5.0e+00`. One too large for any board saturates.
 #[inline]
 pub(super) fn number(word: &str) -> Option<u32> {
-    let real = || word.parse::<f64>().ok().filter(|real| real.fract() == 0.0);
-    match word.bytes().find(|byte| !byte.is_ascii_digit()) {
-        None if !word.is_empty() => Some(word.parse().unwrap_or(u32::MAX)),
-        Some(b'.') if !word.starts_with('.') => real().map(|real| real as u32),
-        _ => None,
+    if !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Some(word.parse().unwrap_or(u32::MAX));
     }
+    let real = word.parse::<f64>().ok().filter(|real| real.fract() == 0.0)?;
+    (word.starts_with(is_digit) && word.contains(['.', '+', '-'])).then_some(real as u32)
 }
 
 /// A number, or what else a matrix may hold.
