@@ -100,6 +100,16 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<(), Halt> {
     items.try_reserve_exact(more).map_err(|_| Halt::OutOfMemory { bytes })
 }
 
+/// Makes `items` at least so long. What they held is lost, so that two copies never coexist.
+pub(crate) fn grow_to<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> Result<(), Halt> {
+    if items.len() < len {
+        *items = Vec::new();
+        reserve(items, len)?;
+        items.resize(len, T::default());
+    }
+    Ok(())
+}
+
 /// One estimate of the whole job.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Probe {

@@ -7,7 +7,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref, pod_read_unaligned};
 
-use super::{Block, Counts, PAIRS, Planes, turn_over_bytes};
+use super::{Counts, PAIRS, Planes, turn_over_bytes};
+use crate::simd::slabs::Slab;
 use crate::simd::tokens::Avx2;
 
 /// Runs intrinsics that touch no memory.
@@ -21,13 +22,13 @@ macro_rules! registers {
 impl Planes for Avx2 {
     type Word = __m256i;
 
-    const NODES: usize = 8;
+    const SLABS: usize = 1;
 
     /// Each slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32
     /// are in reverse.
     #[inline(always)]
-    fn turn_over(self, nodes: &Block) -> Block {
-        let slabs: &[[__m128i; 4]; 4] = cast_ref(nodes);
+    fn turn_over(self, nodes: [&Slab; 4]) -> [Slab; 4] {
+        let slabs: [&[__m128i; 4]; 4] = nodes.map(cast_ref);
         let mut v: [__m256i; 8] = cast([0u64; 32]);
         // Register i gets node i of each slab.
         for i in 0..4 {
@@ -74,8 +75,8 @@ impl Planes for Avx2 {
     }
 
     #[inline(always)]
-    fn spare(self, planes: &Block, word: usize, falling: usize, rising: usize) -> __m256i {
-        let bytes: &[u8; 64] = cast_ref(&planes[word]);
+    fn spare(self, planes: &[Slab], falling: usize, rising: usize) -> __m256i {
+        let bytes: &[u8; 64] = cast_ref(&planes[0]);
         let falling = pod_read_unaligned(&bytes[falling..][..16]);
         let rising = pod_read_unaligned(&bytes[32 + rising..][..16]);
         registers! {
@@ -111,5 +112,29 @@ impl Planes for Avx2 {
     fn add(self, counts: &mut Counts, sum: __m256i, gate: __m256i) {
         *counts =
             cast(registers!(_mm256_add_epi16(cast(*counts), _mm256_maddubs_epi16(sum, gate))));
+    }
+
+    #[inline(always)]
+    fn transpose(self, rows: [[u32; PAIRS]; PAIRS]) -> [[u32; PAIRS]; PAIRS] {
+        let mut v: [__m256i; 8] = cast(rows);
+        for i in 0..4 {
+            [v[i], v[i + 4]] = registers!([
+                _mm256_permute2x128_si256::<0x20>(v[i], v[i + 4]),
+                _mm256_permute2x128_si256::<0x31>(v[i], v[i + 4]),
+            ]);
+        }
+        // Within each half, two rounds of interleaving transpose four registers.
+        for four in v.as_chunks_mut().0 {
+            for _ in 0..2 {
+                let [a, b, c, d] = *four;
+                *four = registers!([
+                    _mm256_unpacklo_epi32(a, c),
+                    _mm256_unpackhi_epi32(a, c),
+                    _mm256_unpacklo_epi32(b, d),
+                    _mm256_unpackhi_epi32(b, d),
+                ]);
+            }
+        }
+        cast(v)
     }
 }

@@ -2,10 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{cast, cast_ref, cast_slice, pod_read_unaligned};
+use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
-use super::{Block, Counts, PAIRS, Planes, lanes_of};
-use crate::simd::slabs::Slabs;
+use super::{Counts, PAIRS, Planes, lanes_of};
+use crate::simd::slabs::{Slab, Slabs};
 use crate::simd::tokens::Avx512;
 
 /// Runs intrinsics that touch no memory.
@@ -46,13 +46,13 @@ impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
 impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
     type Word = __m512i;
 
-    const NODES: usize = 32;
+    const SLABS: usize = 4;
 
     /// Transposes two matrices of 32 x 32 bits, one for each kind of diagonal, and reverses the
     /// planes of the first.
     #[inline(always)]
-    fn turn_over(self, nodes: &Block) -> Block {
-        let [a, b, c, d]: [__m512i; 4] = cast(*nodes);
+    fn turn_over(self, nodes: [&Slab; 4]) -> [Slab; 4] {
+        let [a, b, c, d]: [__m512i; 4] = cast([*nodes[0], *nodes[1], *nodes[2], *nodes[3]]);
         let mut planes = [a; 4];
         let halves = [each_lane!(lane => 2 * lane), each_lane!(lane => 2 * lane + 1)];
         for (planes, half) in planes.chunks_exact_mut(2).zip(halves) {
@@ -76,8 +76,8 @@ impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
     }
 
     #[inline(always)]
-    fn spare(self, planes: &Block, _word: usize, falling: usize, rising: usize) -> __m512i {
-        let planes: &[u32; 64] = cast_ref(planes);
+    fn spare(self, planes: &[Slab], falling: usize, rising: usize) -> __m512i {
+        let planes: &[u32] = cast_slice(&planes[..4]);
         let falling = pod_read_unaligned(cast_slice(&planes[falling..][..16]));
         let rising = pod_read_unaligned(cast_slice(&planes[32 + rising..][..16]));
         self.xor(self.or(falling, rising), self.splat(u64::MAX))
@@ -118,5 +118,10 @@ impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
             };
             *counts = cast(_mm256_add_epi16(cast(*counts), _mm512_cvtepi32_epi16(lanes)));
         }
+    }
+
+    #[inline(always)]
+    fn transpose(self, rows: [[u32; PAIRS]; PAIRS]) -> [[u32; PAIRS]; PAIRS] {
+        self.avx2().transpose(rows)
     }
 }

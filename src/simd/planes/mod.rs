@@ -24,9 +24,6 @@ use super::slabs::{Slab, Slabs};
 /// The pairs of rows that a word has lanes for.
 pub(crate) const PAIRS: usize = 8;
 
-/// 32 nodes, or their planes.
-pub(crate) type Block = [Slab; 4];
-
 /// Two counts for each pair of rows, which only mean something when they are added up.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(32))]
@@ -35,14 +32,15 @@ pub(crate) struct Counts(pub [[u16; PAIRS]; 2]);
 pub(crate) trait Planes: Slabs {
     type Word: Pod;
 
-    /// The nodes in a word. It divides 32.
-    const NODES: usize;
+    /// The slabs of eight nodes in a word: 1 or 4.
+    const SLABS: usize;
 
-    fn turn_over(self, nodes: &Block) -> Block;
+    /// Gives the planes of each word in the place of its nodes.
+    fn turn_over(self, nodes: [&Slab; 4]) -> [Slab; 4];
 
-    /// For each row r of 16, the nodes of a block's `word` that have neither bit `31 - falling - r`
-    /// nor bit `32 + rising + r`. Both numbers are at most 16.
-    fn spare(self, planes: &Block, word: usize, falling: usize, rising: usize) -> Self::Word;
+    /// For each row r of 16, the nodes of one word that have neither bit `31 - falling - r` nor bit
+    /// `32 + rising + r`. Both numbers are at most 16.
+    fn spare(self, planes: &[Slab], falling: usize, rising: usize) -> Self::Word;
 
     /// What makes [`pick`](Self::pick) give each pair's two lanes these two rows.
     fn picker(self, rows: [[u8; 2]; PAIRS]) -> Self::Word;
@@ -60,6 +58,11 @@ pub(crate) trait Planes: Slabs {
     /// Adds both lanes of each pair to its counts. Neither count grows by more than the nodes that
     /// the words of `sum` had room for.
     fn add(self, counts: &mut Counts, sum: Self::Word, gate: Self::Word);
+
+    #[inline(always)]
+    fn transpose(self, rows: [[u32; PAIRS]; PAIRS]) -> [[u32; PAIRS]; PAIRS] {
+        std::array::from_fn(|column| rows.map(|row| row[column]))
+    }
 }
 
 /// Turns over the eight nodes that each 64-bit lane has in these registers. Register i then has, in
@@ -75,20 +78,24 @@ fn turn_over_bytes<R: Copy>(
     exchange: impl Fn(R, R, u8, u8) -> [R; 2],
     zip: impl Fn(R, R, usize) -> [R; 2],
 ) -> [R; 8] {
-    // After these, register j has bit j of every byte.
-    for (shift, low) in [(4, 0x0f), (2, 0x33), (1, 0x55)] {
-        for i in 0..8 {
-            if i & shift == 0 {
-                [v[i], v[i + shift]] = exchange(v[i], v[i + shift], shift as u8, low);
-            }
-        }
+    // Written out, since the compiler would keep these loops, and the registers in memory.
+    macro_rules! exchanges {
+        ($shift:literal, $low:literal: $($i:literal)*) => {
+            $([v[$i], v[$i + $shift]] = exchange(v[$i], v[$i + $shift], $shift, $low);)*
+        };
     }
-    for bytes in [1, 2, 4] {
-        let before = v;
-        for i in 0..4 {
-            [v[i], v[i + 4]] = zip(before[2 * i], before[2 * i + 1], bytes);
-        }
+    exchanges!(4, 0x0f: 0 1 2 3);
+    exchanges!(2, 0x33: 0 1 4 5);
+    exchanges!(1, 0x55: 0 2 4 6);
+    // Register j now has bit j of every byte.
+    macro_rules! zips {
+        ($($bytes:literal)*) => {$(
+            let [a, b] = [zip(v[0], v[1], $bytes), zip(v[2], v[3], $bytes)];
+            let [c, d] = [zip(v[4], v[5], $bytes), zip(v[6], v[7], $bytes)];
+            v = [a[0], b[0], c[0], d[0], a[1], b[1], c[1], d[1]];
+        )*};
     }
+    zips!(1 2 4);
     [v[0], v[4], v[2], v[6], v[1], v[5], v[3], v[7]]
 }
 

@@ -4,7 +4,8 @@ use std::arch::aarch64::*;
 
 use bytemuck::{cast, cast_ref, pod_read_unaligned};
 
-use super::{Block, Counts, PAIRS, Planes, lanes_of, turn_over_bytes};
+use super::{Counts, PAIRS, Planes, lanes_of, turn_over_bytes};
+use crate::simd::slabs::Slab;
 use crate::simd::tokens::Neon;
 
 /// Runs intrinsics that touch no memory.
@@ -18,13 +19,14 @@ macro_rules! registers {
 impl Planes for Neon {
     type Word = uint8x16_t;
 
-    const NODES: usize = 8;
+    const SLABS: usize = 1;
 
     /// Each slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32
     /// are in reverse.
     #[inline(always)]
-    fn turn_over(self, nodes: &Block) -> Block {
-        let mut slabs: [[[uint64x2_t; 4]; 2]; 2] = cast(*nodes);
+    fn turn_over(self, nodes: [&Slab; 4]) -> [Slab; 4] {
+        let mut slabs: [[[uint64x2_t; 4]; 2]; 2] =
+            cast([*nodes[0], *nodes[1], *nodes[2], *nodes[3]]);
         for [one, other] in &mut slabs {
             // Register i gets node i of two slabs.
             let mut v = [one[0]; 8];
@@ -60,8 +62,8 @@ impl Planes for Neon {
     }
 
     #[inline(always)]
-    fn spare(self, planes: &Block, word: usize, falling: usize, rising: usize) -> uint8x16_t {
-        let bytes: &[u8; 64] = cast_ref(&planes[word]);
+    fn spare(self, planes: &[Slab], falling: usize, rising: usize) -> uint8x16_t {
+        let bytes: &[u8; 64] = cast_ref(&planes[0]);
         let falling = pod_read_unaligned(&bytes[falling..][..16]);
         let rising = pod_read_unaligned(&bytes[32 + rising..][..16]);
         registers!(vmvnq_u8(vorrq_u8(falling, rising)))

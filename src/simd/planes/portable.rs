@@ -2,9 +2,10 @@
 
 use std::array::from_fn;
 
-use bytemuck::{cast, cast_mut, cast_ref};
+use bytemuck::{cast, cast_mut, cast_slice};
 
-use super::{Block, Counts, PAIRS, Planes, lanes_of};
+use super::{Counts, PAIRS, Planes, lanes_of};
+use crate::simd::slabs::Slab;
 use crate::simd::tokens::Portable;
 
 type Word = [u32; 2 * PAIRS];
@@ -12,13 +13,13 @@ type Word = [u32; 2 * PAIRS];
 impl Planes for Portable {
     type Word = Word;
 
-    const NODES: usize = 32;
+    const SLABS: usize = 4;
 
     /// Transposes two matrices of 32 x 32 bits side by side. Each u64 ends up with the plane of a
     /// falling diagonal in its low half, and that of a rising one in its high half.
     #[inline(always)]
-    fn turn_over(self, nodes: &Block) -> Block {
-        let mut rows: [u64; 32] = cast(*nodes);
+    fn turn_over(self, nodes: [&Slab; 4]) -> [Slab; 4] {
+        let mut rows: [u64; 32] = cast([*nodes[0], *nodes[1], *nodes[2], *nodes[3]]);
         for shift in [16, 8, 4, 2, 1] {
             let low = u64::MAX / ((1 << shift) + 1);
             for both in rows.chunks_exact_mut(2 * shift) {
@@ -33,8 +34,8 @@ impl Planes for Portable {
     }
 
     #[inline(always)]
-    fn spare(self, planes: &Block, _word: usize, falling: usize, rising: usize) -> Word {
-        let planes: &[[u32; 2]; 32] = cast_ref(planes);
+    fn spare(self, planes: &[Slab], falling: usize, rising: usize) -> Word {
+        let planes: &[[u32; 2]] = cast_slice(&planes[..4]);
         from_fn(|row| !(planes[31 - falling - row][0] | planes[rising + row][1]))
     }
 
@@ -69,7 +70,7 @@ impl Planes for Portable {
         let counts: &mut [u16; 2 * PAIRS] = cast_mut(counts);
         for lane in 0..counts.len() {
             let halves = (sum[lane] & gate[lane]) + (sum[lane] >> 8 & gate[lane]);
-            counts[lane] += (halves + (halves >> 16)) as u16;
+            counts[lane] = counts[lane].wrapping_add((halves + (halves >> 16)) as u16);
         }
     }
 }

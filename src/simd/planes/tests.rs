@@ -5,6 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Counts, PAIRS, Planes};
+use crate::simd::slabs::Slab;
 use crate::simd::{AnyBackend, Backend, Kernel};
 
 #[derive(Clone, Copy, Debug)]
@@ -40,11 +41,13 @@ impl Case {
     }
 
     fn check<B: Planes>(&self, b: B) {
-        let planes = b.turn_over(&cast(self.nodes));
+        let planes = b.turn_over(cast::<_, [Slab; 4]>(self.nodes).each_ref());
+        let square = cast::<_, [[u32; PAIRS]; PAIRS]>(self.nodes);
+        assert_eq!(b.transpose(square), std::array::from_fn(|i| square.map(|row| row[i])));
         let pickers = [b.picker(self.rows), b.picker(self.rows.map(|[a, b]| [b, a]))];
-        for (word, nodes) in self.nodes.chunks(B::NODES).enumerate() {
+        for (planes, nodes) in planes.chunks(B::SLABS).zip(self.nodes.chunks(8 * B::SLABS)) {
             let [first, second] = [0, 1].map(|i| {
-                b.pick(b.spare(&planes, word, self.columns[i][0], self.columns[i][1]), pickers[i])
+                b.pick(b.spare(planes, self.columns[i][0], self.columns[i][1]), pickers[i])
             });
             let sum = (0..15).fold(B::Word::zeroed(), |sum, _| b.count_common(sum, first, second));
             let mut counts = Counts([[1000; PAIRS]; 2]);
@@ -52,7 +55,7 @@ impl Case {
             for pair in 0..PAIRS {
                 let added = counts.0.map(|counts| counts[pair] - 1000);
                 assert_eq!(added[0] + added[1], 15 * self.expected(nodes, pair), "{self:?}");
-                assert!(added.iter().all(|&added| usize::from(added) <= 15 * B::NODES));
+                assert!(added.iter().all(|&added| usize::from(added) <= 15 * nodes.len()));
             }
         }
     }

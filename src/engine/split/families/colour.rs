@@ -3,9 +3,9 @@
 //! Rows and columns are numbered within their side. A colour has at most 32 diagonals in each
 //! direction, so those that some queens have taken fit one u64.
 
-use crate::bits::members;
 use crate::engine::split::plan::sets::halves;
 use crate::engine::split::plan::sizes::Sizes;
+use crate::engine::split::plan::split_2::outside_in;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Colour {
@@ -29,6 +29,11 @@ impl Colour {
         halves(self.n)[side]
     }
 
+    /// How many sets of odd columns a stem can take.
+    pub fn buckets(self) -> usize {
+        choose(self.columns(1), self.queens[1].saturating_sub(2))
+    }
+
     pub fn board_row(self, side: usize, row: usize) -> usize {
         2 * row + (side ^ self.parity)
     }
@@ -42,8 +47,13 @@ impl Colour {
 
     /// Central rows come first. They have the fewest open squares, which keeps a search narrow.
     pub fn central_first(self, side: usize, rows: u32) -> impl DoubleEndedIterator<Item = usize> {
-        let mut rows: Vec<usize> = members(rows).collect();
-        rows.sort_by_key(|&row| (2 * self.board_row(side, row) + 1).abs_diff(self.n));
-        rows.into_iter()
+        // Odd rows begin further from their edge than they end.
+        let (width, is_odd) = (self.rows(side), self.board_row(side, 0) == 1);
+        let order = outside_in(width).map(move |row| if is_odd { width - 1 - row } else { row });
+        order.rev().filter(move |row| rows >> row & 1 == 1)
     }
+}
+
+pub(super) fn choose(from: usize, chosen: usize) -> usize {
+    (0..chosen).fold(1, |ways, i| ways * (from - i) / (i + 1))
 }

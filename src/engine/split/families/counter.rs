@@ -7,15 +7,14 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::colour::Colour;
+use super::cells::Cells;
+use super::colour::choose;
 use super::cover::{Family, MOST_BATCHES};
-use super::fill::{BUCKET_SLABS, Cells};
 use super::tile::{Tiles, Workspace, families};
 use crate::engine::split::plan::sizes::Sizes;
 use crate::engine::split::plan::split_2::{Unit, Units};
 use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
 use crate::simd::planes::PAIRS;
-use crate::simd::slabs::Slab;
 use crate::simd::{AnyBackend, Backend, Kernel, Simd};
 use crate::stop::Stop;
 
@@ -28,15 +27,11 @@ pub(crate) struct FamilyCounter<'a> {
 
 /// The most memory that one thread takes in a level.
 pub(crate) fn thread_memory(sizes: Sizes) -> u64 {
-    /// The piles, the tables, the families, the counts and the allocator's slack.
-    const SMALL_THINGS: usize = 4 << 20;
-    let choose = |n: usize, k: usize| (0..k).fold(1, |ways, i| ways * (n - i) / (i + 1));
-    let colours = [0, 1].map(|parity| Colour::new(sizes, parity));
-    let stems = colours.map(|colour| choose(colour.columns(1), colour.queens[1].saturating_sub(2)));
-    let buckets = stems[0].max(stems[1]) * BUCKET_SLABS * size_of::<Slab>();
-    let labels = choose(colours[0].columns(1), sizes.odd) + 1;
+    /// The layers, buckets, tables, families and counts, and the allocator's slack.
+    const FIXED: usize = 12 << 20;
+    let labels = choose(sizes.n / 2, sizes.odd) + 1;
     let cells = MOST_BATCHES * PAIRS * MOST_BATCHES * labels * size_of::<Cells>();
-    (SMALL_THINGS + buckets + 2 * cells) as u64
+    (FIXED + 2 * cells) as u64
 }
 
 impl<'a> FamilyCounter<'a> {
@@ -143,19 +138,23 @@ impl Kernel for Corner<'_> {
             tile[other].members.choose_multiple(&mut self.random, most).copied().collect::<Vec<_>>()
         });
         let stands_for = [0, 1].map(|half| unit.rows[half].len() as f64 / rows[half].len() as f64);
+        let tiles_across = [0, 1]
+            .map(|parity| unit.rows[1 - parity].len() as f64 / tile[parity].members.len() as f64);
 
         for x in 0..unit.xs.len() {
             for parity in [0, 1] {
                 let (filling, steps) = (Stopwatch::start(), tiles.steps);
                 tiles.fill(parity, x, tile[parity], &rows[parity], self.space, self.stop)?;
-                let families =
-                    unit.rows[1 - parity].len() as f64 / tile[parity].members.len() as f64;
-                probe.seconds += stands_for[parity] * families * filling.elapsed().as_secs_f64();
-                probe.steps += stands_for[parity] * families * (tiles.steps - steps) as f64;
+                probe.seconds +=
+                    stands_for[parity] * tiles_across[parity] * filling.elapsed().as_secs_f64();
+                probe.steps +=
+                    stands_for[parity] * tiles_across[parity] * (tiles.steps - steps) as f64;
             }
             let multiplying = Stopwatch::start();
             let count = tiles.multiply(x, tile, [&rows[0], &rows[1]], self.space);
-            probe.seconds += stands_for[0] * stands_for[1] * multiplying.elapsed().as_secs_f64();
+            // That takes as long as for the whole tile.
+            probe.seconds +=
+                tiles_across[0] * tiles_across[1] * multiplying.elapsed().as_secs_f64();
             probe.count += stands_for[0] * stands_for[1] * count as f64;
         }
         Ok(probe)

@@ -15,10 +15,11 @@ use crate::simd::planes::PAIRS;
 pub(super) const MOST_BATCHES: usize = 3;
 
 /// Processor cycles for making a node, for filing and turning over one of the last row, and for
-/// counting that in one batch.
+/// counting that in one batch. A bucket costs a batch as much as [`BUCKET`] more nodes would.
 const MAKE: f64 = 2.5;
-const FILE: f64 = 8.0;
-const BATCH: f64 = 11.0;
+const FILE: f64 = 9.0;
+const BATCH: f64 = 8.0;
+const BUCKET: f64 = 20.0;
 
 #[derive(Debug)]
 pub(super) struct Family {
@@ -71,7 +72,7 @@ struct Offer {
 /// The state of the cover. Its tables are indexed by sets of rows.
 struct Greedy {
     colour: Colour,
-    /// The nodes that one placement of the X side is expected to have below it, on these rows.
+    /// The nodes that a bucket is expected to get, if the stem has these rows.
     nodes: Vec<f64>,
     /// The cycles that it takes to make those.
     making: Vec<f64>,
@@ -101,8 +102,9 @@ impl Greedy {
     fn offer(&self, stem: u32) -> Option<Offer> {
         let uncovered = usize::from(self.uncovered[stem as usize]);
         let offer = |batches: usize| {
-            let cycles = self.making[stem as usize]
-                + self.nodes[stem as usize] * (FILE + BATCH * batches as f64);
+            let nodes = self.nodes[stem as usize];
+            let counting = BATCH * batches as f64 * (nodes + BUCKET);
+            let cycles = self.making[stem as usize] + FILE * nodes + counting;
             let size = uncovered.min(batches * PAIRS);
             Offer { cycles_each: (cycles / size as f64).to_bits(), stem, size }
         };
@@ -147,13 +149,18 @@ fn expected_work(colour: Colour) -> (Vec<f64>, Vec<f64>) {
     let beside_x_side: Vec<f64> = (0..rows).map(beside_x_side).collect();
     let order: Vec<usize> = colour.central_first(1, low_bits(rows)).collect();
 
-    let (mut nodes, mut making) = (vec![1.0; 1 << rows], vec![0.0; 1 << rows]);
+    let spare = |queens: usize| (1.0 - queens as f64 / (0.75 * n)).max(0.15);
+    let on_x_side = |placed| (colour.queens[0] - placed) as f64 * spare(placed) * spare(placed);
+    let per_bucket =
+        (0..colour.queens[0]).map(on_x_side).product::<f64>() / colour.buckets() as f64;
+    let (mut nodes, mut making) =
+        (vec![per_bucket; 1 << rows], vec![3.0 * MAKE * per_bucket; 1 << rows]);
     for set in (1..=low_bits(rows)).filter(|set| set.count_ones() as usize + 2 <= colour.queens[1])
     {
         let row = *order.iter().rfind(|&row| set >> row & 1 == 1).expect("the set is not empty");
         let earlier = set ^ 1 << row;
         let placed = earlier.count_ones() as usize;
-        let spare = (1.0 - (colour.queens[0] + placed) as f64 / (0.75 * n)).max(0.15);
+        let spare = spare(colour.queens[0] + placed);
         let beside_y_side = members(earlier).map(|other| apart(2.0 * other.abs_diff(row) as f64));
         let open = spare * spare * beside_x_side[row] * beside_y_side.product::<f64>();
         nodes[set as usize] = nodes[earlier as usize] * (colour.columns(1) - placed) as f64 * open;

@@ -1,178 +1,159 @@
 //! The cells of one family, for every wanted Y, with the rows and columns of the X side fixed.
 //!
 //! ```text
-//! for each placement on the X side and the stem, as the u64 of its diagonals:
-//!     file it in the bucket of its odd columns S
-//!     if that bucket is full, and at the end if it is not empty:
-//!         turn its nodes over, into a plane of bits for each diagonal
-//!         for each batch of row sets, in all its lanes at once:
-//!             for each column c outside S:
-//!                 first[c], second[c] = the nodes that spare c in the lane's first, second row
-//!             for each two such columns c and d:
-//!                 cells[S + c + d] += popcount(first[c] & second[d])
+//! for each part of the X side's placements:
+//!     for each set T of the central odd columns:                                    (a phase)
+//!         for each way to fill the stem with queens in T and in outer columns:      (a node)
+//!             file its diagonals in the bucket of its odd columns S
+//!             if that bucket is full, and at the end of the phase if it is not empty:
+//!                 turn its nodes over, into a plane of bits for each diagonal
+//!                 for each batch of row sets, in all its lanes at once:
+//!                     for each column c outside S:
+//!                         first[c]  = the nodes that spare c in the lane's first row
+//!                         second[c] = the nodes that spare c in the lane's second row
+//!                     for each two such columns c and d:
+//!                         cells[S + c + d] += popcount(first[c] & second[d])
 //! ```
 //!
 //! A row set has two lanes, one for each order of its two last rows. A lane whose rows lie as far
-//! apart as c and d adds nothing. Only the buckets and the cells outgrow the first cache, and their
-//! size depends on the number of columns, not on the number of placements.
+//! apart as c and d adds nothing. A phase has only a few hundred buckets, so they stay in the core's
+//! own caches however large the board is.
 
-use bytemuck::{cast_slice, cast_slice_mut};
-
+use super::buckets::{Buckets, FULL};
+use super::cells::{Cells, empty, times_full};
 use super::colour::Colour;
-use super::columns::{Columns, index};
+use super::columns::{Columns, Free};
 use super::cover::Family;
-use super::grow::{Grower, Pile};
-use super::last_two::{LastTwo, MOST_NODES};
+use super::grow::Grower;
+use super::last_two::{LastTwo, MOST_WORDS};
+use super::nodes::{Layers, List};
+use crate::bits::low_bits;
 use crate::engine::split::plan::sets::subsets;
-use crate::engine::{Halt, reserve};
+use crate::engine::{Halt, grow_to};
 use crate::simd::Backend;
-use crate::simd::planes::{Block, Counts, PAIRS, Planes};
-use crate::simd::slabs::Slab;
+use crate::simd::planes::{Counts, Planes};
 use crate::stop::Stop;
 
-/// A bucket has a spare slab, so that buckets do not all compete for the same lines of a cache.
-pub(super) const BUCKET_SLABS: usize = MOST_NODES / 8 + 1;
-
-/// A node that has taken every diagonal, and so counts for nothing.
-const DEAD: u64 = u64::MAX;
-
-/// Counts have 16 bits, so they are emptied after this many buckets. The rest of their range is for
-/// the buckets at the end of a fill, of which at most 120 feed one count.
-const BUCKETS_PER_EMPTYING: usize = u16::MAX as usize / MOST_NODES - 120;
-
-/// One cell for each row set of a batch.
-pub(super) type Cells = [u32; PAIRS];
-
-/// Where a bucket's next node goes, times 256, plus the room that it has left.
-#[derive(Clone, Copy, Default)]
-struct Cursor(u32);
-
-impl Cursor {
-    fn of_empty(bucket: usize) -> Cursor {
-        Cursor(((bucket * BUCKET_SLABS * 8) << 8 | MOST_NODES) as u32)
-    }
-
-    #[inline(always)]
-    fn position(self) -> usize {
-        self.0 as usize >> 8
-    }
-
-    #[inline(always)]
-    fn room(self) -> usize {
-        usize::from(self.0 as u8)
-    }
-
-    #[inline(always)]
-    fn advance(&mut self) {
-        self.0 += 255;
-    }
-}
+/// The placements of an X side are taken in parts of about this many.
+const PART: usize = 1 << 15;
 
 /// One thread's buffers.
+#[derive(Default)]
 pub(super) struct Buffers {
-    grower: Grower,
-    buckets: Vec<Slab>,
-    /// By the [`index`] of a bucket's free columns.
-    cursors: Box<[Cursor; 1 << 15]>,
-    /// By batch and label: what has not yet been added to the cells.
-    counts: Vec<Counts>,
+    x_side: Grower,
+    layers: Layers,
+    phase: PhaseBuffers,
 }
 
-impl Default for Buffers {
-    fn default() -> Buffers {
-        let cursors = vec![Cursor::default(); 1 << 15].try_into().ok().expect("the lengths agree");
-        Buffers { grower: Grower::default(), buckets: Vec::new(), cursors, counts: Vec::new() }
-    }
+#[derive(Default)]
+struct PhaseBuffers {
+    grower: Grower,
+    buckets: Buckets,
+    /// How often each bucket has been full since the counts were emptied.
+    times_full: Vec<u16>,
+    /// The buckets that are left at the end, by the words that they have.
+    by_words: [Vec<u16>; MOST_WORDS + 1],
+    /// By batch and label: what has not yet been added to the cells. All zero between fills.
+    counts: Vec<Counts>,
 }
 
 /// What stays the same for all fills of one colour in one unit.
 pub(super) struct Filler<B> {
-    backend: B,
+    pub backend: B,
     pub colour: Colour,
     pub columns: Columns,
 }
 
 impl<B: Backend> Filler<B> {
-    pub fn new(backend: B, colour: Colour, columns: Columns) -> Self {
-        Filler { backend, colour, columns }
-    }
-
     /// Fills `cells`, by batch and label, for an X side with these rows and columns. Returns the
     /// nodes that it filed.
     pub fn fill(
         &self,
-        x_side: [u32; 2],
+        [rows, columns]: [u32; 2],
         family: &Family,
         cells: &mut [Cells],
-        Buffers { grower, buckets, cursors, counts }: &mut Buffers,
+        Buffers { x_side, layers, phase: buffers }: &mut Buffers,
         stop: &Stop,
     ) -> Result<u64, Halt> {
-        stop.check()?;
+        let (b, mut nodes, mut seeds) = (self.backend, 0, List::EMPTY_BOARD);
         cells.fill(Cells::default());
-        grower.start(self.colour, x_side, family.stem);
+        x_side.start(self.colour, 0, rows, columns);
         if self.colour.queens[1] < 2 {
-            return Ok(self.fill_one_by_one(grower, family, cells));
+            return Ok(self.fill_one_by_one(x_side, family, cells));
         }
-
-        let all_free = &self.columns.free;
-        grow_to(buckets, all_free.len() * BUCKET_SLABS)?;
-        for (bucket, free) in all_free.iter().enumerate() {
-            cursors[index(free.set)] = Cursor::of_empty(bucket);
+        grow_to(&mut buffers.counts, cells.len())?;
+        let mut last_two = LastTwo::new(b, self.colour, &self.columns, &family.added);
+        while layers.take_roots(b, x_side, &mut seeds, PART) {
+            for phase in &self.columns.phases {
+                stop.check().inspect_err(|_| buffers.counts.clear())?;
+                let lists = layers.with_columns(b, self.colour, family.stem, phase.taken);
+                if !phase.free.is_empty() {
+                    nodes += self.count_phase(lists, &phase.free, &mut last_two, buffers, cells);
+                }
+            }
+            b.enable(
+                #[inline(always)]
+                || empty(&mut buffers.counts[..cells.len()], cells, self.columns.cells()),
+            );
         }
-        counts.clear();
-        counts.resize(cells.len(), Counts::default());
-        let mut last_two = LastTwo::new(self.backend, self.colour, &self.columns, &family.added);
-
-        let (mut nodes, mut since_emptying) = (0, 0);
-        self.backend.enable(
-            #[inline(always)]
-            || {
-                while let Some(pile) = grower.next(self.backend) {
-                    nodes += pile.len as u64;
-                    let mut filed = 0;
-                    while let Some(bucket) =
-                        file(pile, &mut filed, cursors, cast_slice_mut(buckets))
-                    {
-                        cursors[index(all_free[bucket].set)] = Cursor::of_empty(bucket);
-                        last_two.count(
-                            blocks(buckets, bucket),
-                            MOST_NODES,
-                            &all_free[bucket],
-                            counts,
-                        );
-                        since_emptying += 1;
-                        if since_emptying == BUCKETS_PER_EMPTYING {
-                            since_emptying = 0;
-                            empty(counts, cells);
-                            stop.check()?;
-                        }
-                    }
-                }
-                for (bucket, free) in all_free.iter().enumerate() {
-                    let cursor = cursors[index(free.set)];
-                    if cursor.room() < MOST_NODES {
-                        pad::<B>(cast_slice_mut(buckets), cursor);
-                        last_two.count(
-                            blocks(buckets, bucket),
-                            MOST_NODES - cursor.room(),
-                            free,
-                            counts,
-                        );
-                    }
-                }
-                empty(counts, cells);
-                Ok::<(), Halt>(())
-            },
-        )?;
-        // A node adds at most 2 to a cell. The largest boards stay below a tenth of this.
-        assert!(nodes <= u64::from(u32::MAX / 2), "a cell may have overflowed");
         Ok(nodes)
     }
 
+    /// Finishes the stem in the outer columns, below each list, and counts the last two queens.
+    /// A list comes with the rows of the stem that it has left.
+    fn count_phase<'a>(
+        &self,
+        lists: impl Iterator<Item = (u32, List<'a>)>,
+        free: &[Free],
+        last_two: &mut LastTwo<B>,
+        PhaseBuffers { grower, buckets, times_full: times, by_words, counts }: &mut PhaseBuffers,
+        cells: &mut [Cells],
+    ) -> u64 {
+        let (word, most_times) = (8 * <B as Planes>::SLABS, times_full(self.colour.queens[1]));
+        let outer_columns = low_bits(self.colour.columns(1)) ^ self.columns.central;
+        buckets.start(free.iter().map(|free| free.set));
+        times.clear();
+        times.resize(free.len(), 0);
+        let (mut nodes, counts) = (0, &mut counts[..cells.len()]);
+        self.backend.enable(
+            #[inline(always)]
+            || {
+                for (rows, mut seeds) in lists {
+                    grower.start(self.colour, 1, rows, outer_columns);
+                    while let Some(pile) = grower.next(self.backend, &mut seeds) {
+                        nodes += pile.len as u64;
+                        buckets.file(
+                            pile,
+                            #[inline(always)]
+                            |slabs, bucket| {
+                                last_two.count(slabs, free, &[bucket], FULL / word, counts);
+                                times[usize::from(bucket)] += 1;
+                                if usize::from(times[usize::from(bucket)]) == most_times {
+                                    times.fill(0);
+                                    empty(counts, cells, self.columns.cells());
+                                }
+                            },
+                        );
+                    }
+                }
+
+                // Buckets of one size go together, since their size decides which code runs.
+                by_words.iter_mut().for_each(Vec::clear);
+                for (bucket, free) in (0..).zip(free) {
+                    by_words[buckets.close(free.set, word)].push(bucket);
+                }
+                for (words, alike) in by_words.iter().enumerate().take(FULL / word + 1).skip(1) {
+                    last_two.count(buckets.slabs(), free, alike, words, counts);
+                }
+            },
+        );
+        nodes
+    }
+
     /// For the small boards on which a Y side can have fewer than two queens.
-    fn fill_one_by_one(&self, grower: &mut Grower, family: &Family, cells: &mut [Cells]) -> u64 {
-        let mut nodes = 0;
-        while let Some(pile) = grower.next(self.backend) {
+    fn fill_one_by_one(&self, x_side: &mut Grower, family: &Family, cells: &mut [Cells]) -> u64 {
+        let (mut nodes, mut seeds) = (0, List::EMPTY_BOARD);
+        while let Some(pile) = x_side.next(self.backend, &mut seeds) {
             nodes += pile.len as u64;
             for y in subsets(self.colour.columns(1), self.colour.queens[1]) {
                 let cells = &mut cells[usize::from(self.columns.label(y))];
@@ -186,61 +167,5 @@ impl<B: Backend> Filler<B> {
             }
         }
         nodes
-    }
-}
-
-/// Makes `items` at least so long. What they held is lost, so that two copies never coexist.
-pub(super) fn grow_to<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> Result<(), Halt> {
-    if items.len() < len {
-        *items = Vec::new();
-        reserve(items, len)?;
-        items.resize(len, T::default());
-    }
-    Ok(())
-}
-
-/// Files the nodes from `filed` on, until a bucket is full. Returns that bucket.
-#[inline(always)]
-fn file(
-    pile: &Pile,
-    filed: &mut usize,
-    cursors: &mut [Cursor; 1 << 15],
-    buckets: &mut [u64],
-) -> Option<usize> {
-    let columns = &pile.columns[..pile.len];
-    for i in *filed..columns.len() {
-        let slot = &mut cursors[index(columns[i] as u16)];
-        let mut cursor = *slot;
-        buckets[cursor.position()] = u64::from(pile.falling[i]) | u64::from(pile.rising[i]) << 32;
-        cursor.advance();
-        *slot = cursor;
-        if cursor.room() == 0 {
-            *filed = i + 1;
-            return Some(cursor.position() / (BUCKET_SLABS * 8));
-        }
-    }
-    None
-}
-
-/// Fills up a bucket's last word.
-#[inline(always)]
-fn pad<P: Planes>(buckets: &mut [u64], cursor: Cursor) {
-    // A fixed length needs no branch, and the spare slab has room for it.
-    let dead = if P::NODES == 8 { 8 } else { cursor.room() % P::NODES };
-    buckets[cursor.position()..][..dead].fill(DEAD);
-}
-
-#[inline(always)]
-fn blocks(buckets: &[Slab], bucket: usize) -> &[Block; 2] {
-    &cast_slice(&buckets[bucket * BUCKET_SLABS..][..MOST_NODES / 8])[0]
-}
-
-#[inline(always)]
-fn empty(counts: &mut [Counts], cells: &mut [Cells]) {
-    for (counts, cells) in counts.iter_mut().zip(cells) {
-        let Counts([one, other]) = std::mem::take(counts);
-        for pair in 0..PAIRS {
-            cells[pair] += u32::from(one[pair]) + u32::from(other[pair]);
-        }
     }
 }

@@ -1,11 +1,11 @@
-//! Places the queens of an X side and of a stem in every way, with one node in each vector lane.
+//! Adds queens on some rows of one side to some nodes, in every way, with a node in each lane.
 //!
 //! Nodes wait in a pile for each row. A sweep takes the newest ones of a pile, and gives each a
 //! queen on its lowest untried square. No branch depends on a single node, and the piles stay in
 //! the first cache however many placements there are.
 
 use super::colour::Colour;
-use crate::bits::low_bits;
+use super::nodes::List;
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
 
 /// The most nodes in a sweep. A pile that has so many is swept before it gets more.
@@ -21,7 +21,7 @@ pub(super) struct Pile {
     pub falling: [u32; PILE + MAX_WIDTH],
     pub rising: [u32; PILE + MAX_WIDTH],
     /// The free columns of the side in the high half, and the row's untried squares in the low half.
-    /// A finished node has only its free odd columns, in the low half.
+    /// A finished node has only its free columns, in the low half.
     pub columns: [u32; PILE + MAX_WIDTH],
     pub len: usize,
 }
@@ -64,80 +64,109 @@ impl Pile {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Row {
-    /// Through its first square.
-    diagonals: [u32; 2],
-    /// The columns that become free after it: all odd ones after the X side, and otherwise none.
-    frees: u32,
-}
-
 #[derive(Default)]
 pub(super) struct Grower {
-    rows: Vec<Row>,
+    /// The diagonals through the first square of each row.
+    rows: Vec<[u32; 2]>,
+    columns: u32,
     /// One for each row, and one for the finished nodes.
     piles: Vec<Pile>,
-    /// The first pile that may have nodes, and the one to sweep next.
+    /// The seeds, and then each pile, are the stages. These are the first stage that may have
+    /// nodes, and the one to take from next.
     first: usize,
-    depth: usize,
+    stage: usize,
 }
 
 impl Grower {
-    /// Starts on the X side with these rows and columns, and then the rows of `stem`.
-    pub fn start(&mut self, colour: Colour, [rows, columns]: [u32; 2], stem: u32) {
-        let row = |side| move |row| Row { diagonals: colour.diagonals(side, row), frees: 0 };
-        let odd_columns = low_bits(colour.columns(1));
+    /// Prepares to put a queen on each of these rows of a side, within these columns.
+    pub fn start(&mut self, colour: Colour, side: usize, rows: u32, columns: u32) {
         self.rows.clear();
-        self.rows.extend(colour.central_first(0, rows).map(row(0)));
-        let free = self.rows.last_mut().map_or(odd_columns, |last| {
-            last.frees = odd_columns;
-            columns
-        });
-        self.rows.extend(colour.central_first(1, stem).map(row(1)));
-
+        self.rows.extend(colour.central_first(side, rows).map(|row| colour.diagonals(side, row)));
         self.piles.resize(self.piles.len().max(self.rows.len() + 1), Pile::EMPTY);
         self.piles.iter_mut().for_each(|pile| pile.len = 0);
-        let root = &mut self.piles[0];
-        root.columns[0] = if self.rows.is_empty() { free } else { free << 16 | free };
-        (root.falling[0], root.rising[0], root.len) = (0, 0, 1);
-        (self.first, self.depth) = (0, 0);
+        (self.columns, self.first, self.stage) = (columns, 0, 0);
     }
 
-    /// Some more finished nodes, or nothing after the last.
+    /// Some more finished nodes that descend from `seeds`, or nothing after the last.
     #[inline(always)]
-    pub fn next<L: Lanes>(&mut self, lanes: L) -> Option<&Pile> {
-        let rows = self.rows.len();
-        if rows == 0 {
-            self.first += 1;
-            return (self.first == 1).then_some(&self.piles[0]);
-        }
-        while self.first < rows {
-            let depth = self.depth;
-            let [parents, children, ..] = &mut self.piles[depth..] else { unreachable!() };
-            if parents.len < if depth == self.first { 1 } else { SWEEP } {
-                self.first += usize::from(depth == self.first);
-                self.depth = self.first.max(depth.saturating_sub(1));
-            } else if let Some(&next) = self.rows.get(depth + 1) {
-                sweep(lanes, parents, children, self.rows[depth], Some(next));
-                self.depth += usize::from(children.len >= SWEEP);
-            } else {
-                children.len = 0;
-                sweep(lanes, parents, children, self.rows[depth], None);
-                return Some(&self.piles[rows]);
+    pub fn next<L: Lanes>(&mut self, lanes: L, seeds: &mut List) -> Option<&Pile> {
+        let last = self.rows.len();
+        while self.first <= last {
+            let stage = self.stage;
+            let (earlier, [children, ..]) = self.piles.split_at_mut(stage) else { unreachable!() };
+            let is_ready = earlier.last().map_or(!seeds.falling.is_empty(), |parents| {
+                parents.len >= if stage == self.first { 1 } else { SWEEP }
+            });
+            if !is_ready {
+                self.first += usize::from(stage == self.first);
+                self.stage = self.first.max(stage.saturating_sub(1));
+                continue;
             }
+            match (earlier.last_mut(), self.rows.get(stage)) {
+                (None, next) => sow(lanes, seeds, children, self.columns, next.copied()),
+                (Some(parents), None) => {
+                    sweep(lanes, parents, children, self.rows[stage - 1], None)
+                }
+                (Some(parents), Some(&next)) => {
+                    sweep(lanes, parents, children, self.rows[stage - 1], Some(next))
+                }
+            }
+            if stage == last {
+                return Some(&self.piles[last]);
+            }
+            self.stage += usize::from(children.len >= SWEEP);
         }
         None
     }
 }
 
+/// The squares among `columns` of a row that no queen attacks.
+#[inline(always)]
+pub(super) fn open<L: Lanes>(
+    l: L,
+    [falling, rising]: [L::Vector; 2],
+    row: [u32; 2],
+    columns: L::Vector,
+) -> L::Vector {
+    let attacked =
+        l.or(l.shift_right(falling, l.splat(row[0])), l.shift_right(rising, l.splat(row[1])));
+    l.without(columns, attacked)
+}
+
+/// Moves some seeds to the first pile: those with an open square in the `next` row, if there is one.
+#[inline(always)]
+fn sow<L: Lanes>(l: L, seeds: &mut List, pile: &mut Pile, columns: u32, next: Option<[u32; 2]>) {
+    let (some, mut made) = (seeds.split_off(SWEEP), next.map_or(0, |_| pile.len));
+    for (falling, rising) in
+        some.falling.chunks_exact(L::WIDTH).zip(some.rising.chunks_exact(L::WIDTH))
+    {
+        let (falling, rising) = (l.load(falling), l.load(rising));
+        let (columns, is_alive) = match next {
+            Some(next) => {
+                let open = open(l, [falling, rising], next, l.splat(columns));
+                (l.or(l.splat(columns << 16), open), open)
+            }
+            None => (l.splat(columns), l.without(l.splat(u32::MAX), falling)),
+        };
+        made = pile.pack(l, made, [falling, rising, columns], l.nonzero(is_alive));
+    }
+    pile.len = made;
+}
+
 /// Makes one child of each of the newest parents. A child is kept if it has an open square in the
 /// `next` row, or if there is no such row.
 #[inline(always)]
-fn sweep<L: Lanes>(l: L, parents: &mut Pile, children: &mut Pile, row: Row, next: Option<Row>) {
+fn sweep<L: Lanes>(
+    l: L,
+    parents: &mut Pile,
+    children: &mut Pile,
+    row: [u32; 2],
+    next: Option<[u32; 2]>,
+) {
     let (start, end) = (parents.len.saturating_sub(SWEEP), parents.len);
-    // The lanes behind the last parent get no square to try.
+    // The lanes behind the last parent get no column, so nothing comes of them.
     parents.columns[end..][..L::WIDTH].fill(0);
-    let (half, low_half, frees) = (l.splat(16), l.splat(0xffff), l.splat(row.frees));
+    let (half, low_half) = (l.splat(16), l.splat(0xffff));
     let (mut kept, mut made) = (start, children.len);
     for at in (start..end).step_by(L::WIDTH) {
         let [falling, rising, columns] = parents.load(l, at);
@@ -145,18 +174,16 @@ fn sweep<L: Lanes>(l: L, parents: &mut Pile, children: &mut Pile, row: Row, next
         let rest = l.without(columns, queen);
         kept = parents.pack(l, kept, [falling, rising, rest], l.nonzero(l.and(rest, low_half)));
 
-        let falling = l.or(falling, l.shift_left(queen, l.splat(row.diagonals[0])));
-        let rising = l.or(rising, l.shift_left(queen, l.splat(row.diagonals[1])));
-        let free = l.or(l.without(l.shift_right(columns, half), queen), frees);
+        let falling = l.or(falling, l.shift_left(queen, l.splat(row[0])));
+        let rising = l.or(rising, l.shift_left(queen, l.splat(row[1])));
+        let free = l.without(l.shift_right(columns, half), queen);
         let Some(next) = next else {
             children.store(l, at - start, [falling, rising, free]);
             continue;
         };
-        let attacked = l.shift_right(falling, l.splat(next.diagonals[0]));
-        let open =
-            l.without(free, l.or(attacked, l.shift_right(rising, l.splat(next.diagonals[1]))));
+        let open = open(l, [falling, rising], next, free);
         let child = [falling, rising, l.or(l.shift_left(free, half), open)];
-        made = children.pack(l, made, child, l.both(l.nonzero(open), l.nonzero(queen)));
+        made = children.pack(l, made, child, l.nonzero(open));
     }
     (parents.len, children.len) = (kept, if next.is_some() { made } else { end - start });
 }

@@ -2,20 +2,25 @@
 
 use bytemuck::Zeroable;
 
+use super::buckets::{BUCKET_SLABS, FULL};
 use super::colour::Colour;
-use super::columns::{Columns, Free, index};
-use crate::simd::planes::{Block, Counts, PAIRS, Planes};
+use super::columns::{Columns, Free, Pair};
+use crate::simd::planes::{Counts, PAIRS, Planes};
+use crate::simd::slabs::Slab;
 
-/// The most nodes that are counted in one go. Their words stay in registers.
-pub(super) const MOST_NODES: usize = 64;
-const MOST_WORDS: usize = MOST_NODES / 8;
+/// The most words that a bucket can have. They stay in registers.
+pub(super) const MOST_WORDS: usize = FULL / 8;
+
+/// So many buckets fill a whole number of the slabs that are turned over together.
+const GROUP: usize = 4;
 
 /// What the lanes of a batch need.
 struct Batch<P: Planes> {
     /// For the first rows, and for the second.
     pickers: [P::Word; 2],
-    /// By the difference of two columns, modulo 32: the row sets whose rows differ by another.
-    gates: [P::Word; 32],
+    /// By the gap between two columns: the row sets whose last rows have another gap.
+    /// Only 16 are used. The rest spare the hot loop a bounds check.
+    gates: [P::Word; 256],
 }
 
 impl<P: Planes> Batch<P> {
@@ -24,116 +29,159 @@ impl<P: Planes> Batch<P> {
         for (rows, added) in rows.iter_mut().zip(added) {
             *rows = [added.trailing_zeros() as u8, added.ilog2() as u8];
         }
-        let mut gates = [P::Word::zeroed(); 32];
-        for gap in 1..16 {
-            gates[gap] = p.gate(rows.map(|[low, high]| usize::from(high - low) != gap));
-            gates[32 - gap] = gates[gap];
+        let mut gates = [P::Word::zeroed(); 256];
+        for (gap, gate) in gates[..16].iter_mut().enumerate() {
+            *gate = p.gate(rows.map(|[low, high]| usize::from(high - low) != gap));
         }
         Batch { pickers: [p.picker(rows), p.picker(rows.map(|[low, high]| [high, low]))], gates }
     }
 }
 
-/// A free column that has had its turn.
-#[derive(Clone, Copy)]
-struct Earlier<W> {
-    second: [W; MOST_WORDS],
-    column: usize,
-    /// Its part in an [`index`].
-    bit: u16,
-}
-
 pub(super) struct LastTwo<'a, P: Planes> {
-    planes: P,
+    p: P,
     columns: &'a Columns,
-    /// Through the first square of the Y side.
-    diagonals: [usize; 2],
+    /// 1 if the Y side has the odd rows, which moves all its diagonals along by one.
+    offset: usize,
     batches: Vec<Batch<P>>,
-    earlier: [Earlier<P::Word>; 16],
+    planes: [Slab; GROUP * MOST_WORDS],
+    /// By turn, the nodes that spare the column in each lane's second row.
+    second: [[P::Word; MOST_WORDS]; 16],
 }
 
 impl<'a, P: Planes> LastTwo<'a, P> {
     /// `added` has the two last rows of each row set.
-    pub fn new(planes: P, colour: Colour, columns: &'a Columns, added: &[u32]) -> Self {
+    pub fn new(p: P, colour: Colour, columns: &'a Columns, added: &[u32]) -> Self {
         LastTwo {
-            planes,
+            p,
             columns,
-            diagonals: colour.diagonals(1, 0).map(|diagonal| diagonal as usize),
-            batches: added.chunks(PAIRS).map(|added| Batch::new(planes, added)).collect(),
-            earlier: [Earlier { second: [P::Word::zeroed(); MOST_WORDS], column: 0, bit: 0 }; 16],
+            offset: colour.board_row(1, 0),
+            batches: added.chunks(PAIRS).map(|added| Batch::new(p, added)).collect(),
+            planes: Zeroable::zeroed(),
+            second: Zeroable::zeroed(),
         }
     }
 
-    /// Adds to `counts`, by batch and label. The first `nodes` of `blocks` leave the columns `free`,
-    /// and the rest of their last word has taken every diagonal. No count grows by more than
-    /// [`MOST_NODES`].
-    pub fn count(&mut self, blocks: &[Block; 2], nodes: usize, free: &Free, counts: &mut [Counts]) {
-        if free.turns.is_empty() {
-            return;
-        }
-        match nodes.div_ceil(P::NODES) {
-            0 => {}
-            1 => self.count_words::<1>(blocks, free, counts),
-            2 => self.count_words::<2>(blocks, free, counts),
-            3 => self.count_words::<3>(blocks, free, counts),
-            4 => self.count_words::<4>(blocks, free, counts),
-            5 => self.count_words::<5>(blocks, free, counts),
-            6 => self.count_words::<6>(blocks, free, counts),
-            7 => self.count_words::<7>(blocks, free, counts),
-            _ => self.count_words::<MOST_WORDS>(blocks, free, counts),
+    /// Adds to `counts`, by batch and label, for the first `words` of each of these buckets. No
+    /// bucket adds more than [`FULL`] to a count.
+    pub fn count(
+        &mut self,
+        slabs: &[Slab],
+        free: &[Free],
+        buckets: &[u16],
+        words: usize,
+        counts: &mut [Counts],
+    ) {
+        match words {
+            1 => self.count_buckets::<1>(slabs, free, buckets, counts),
+            2 => self.count_buckets::<2>(slabs, free, buckets, counts),
+            // Back ends with wide words need no code for many of them.
+            _ if P::SLABS > 1 => unreachable!("a bucket has two such words"),
+            3 => self.count_buckets::<3>(slabs, free, buckets, counts),
+            4 => self.count_buckets::<4>(slabs, free, buckets, counts),
+            5 => self.count_buckets::<5>(slabs, free, buckets, counts),
+            6 => self.count_buckets::<6>(slabs, free, buckets, counts),
+            7 => self.count_buckets::<7>(slabs, free, buckets, counts),
+            _ => self.count_buckets::<MOST_WORDS>(slabs, free, buckets, counts),
         }
     }
 
     #[inline(always)]
-    fn count_words<const W: usize>(
+    fn count_buckets<const W: usize>(
         &mut self,
-        blocks: &[Block; 2],
-        free: &Free,
+        slabs: &[Slab],
+        free: &[Free],
+        buckets: &[u16],
         counts: &mut [Counts],
     ) {
-        // Back ends with wide words need no code for many of them.
-        assert!(W * P::NODES <= MOST_NODES);
-        let p = self.planes;
+        let LastTwo { p, columns, offset, ref batches, ref mut planes, ref mut second } = *self;
         p.enable(
             #[inline(always)]
             || {
-                let planes = match W * P::NODES > 32 {
-                    true => [p.turn_over(&blocks[0]), p.turn_over(&blocks[1])],
-                    false => [p.turn_over(&blocks[0]); 2],
-                };
-                let LastTwo { columns, diagonals, batches, earlier, .. } = self;
-                let (in_block, labels) = (32 / P::NODES, &*columns.labels);
-                let mut counts = counts;
-                for batch in &*batches {
-                    let own_counts =
-                        counts.split_off_mut(..columns.cells()).expect("each batch has counts");
-                    for turn in 0..usize::from(free.turns.end).min(16) {
-                        let column = (free.order >> (4 * turn)) as usize % 16;
-                        let falling = (31 - diagonals[0] - column).min(16);
-                        let rising = (diagonals[1] + column).min(16);
-                        let (own, mut first) = (&mut earlier[turn], [P::Word::zeroed(); W]);
-                        (own.column, own.bit) = (column, 1 << column >> 1);
-                        for w in 0..W {
-                            let rows =
-                                p.spare(&planes[w / in_block], w % in_block, falling, rising);
-                            first[w] = p.pick(rows, batch.pickers[0]);
-                            own.second[w] = p.pick(rows, batch.pickers[1]);
-                        }
-                        if turn < usize::from(free.turns.start) {
-                            continue;
-                        }
-                        let left = index(free.set) ^ usize::from(own.bit);
-                        for other in &earlier[..turn] {
-                            let mut sum = P::Word::zeroed();
-                            for (&first, &second) in first.iter().zip(&other.second) {
-                                sum = p.count_common(sum, first, second);
-                            }
-                            let label = labels[(left ^ usize::from(other.bit)) % labels.len()];
-                            let gate = batch.gates[column.wrapping_sub(other.column) % 32];
-                            p.add(&mut own_counts[usize::from(label)], sum, gate);
+                let (each, cells) = (W * P::SLABS, columns.cells());
+                for group in buckets.chunks(GROUP) {
+                    let slab = |i: usize| {
+                        let bucket = usize::from(group[(i / each).min(group.len() - 1)]);
+                        &slabs[bucket * BUCKET_SLABS + i % each]
+                    };
+                    let blocks = planes.as_chunks_mut().0.iter_mut();
+                    for (i, block) in (0..group.len() * each).step_by(4).zip(blocks) {
+                        *block = p.turn_over([slab(i), slab(i + 1), slab(i + 2), slab(i + 3)]);
+                    }
+                    for (index, batch) in batches.iter().enumerate() {
+                        let counts = &mut counts[index * cells..][..cells];
+                        for (&bucket, planes) in group.iter().zip(planes.chunks_exact(each)) {
+                            let free = &free[usize::from(bucket)];
+                            let pairs = &columns.pairs[free.first_pair as usize..];
+                            let offset = offset % 2;
+                            Turns::<P, W> { p, planes, offset, batch, free, pairs, second, counts }
+                                .take_all();
                         }
                     }
                 }
             },
         );
+    }
+}
+
+/// One bucket of `W` words and one batch. The bucket's free columns take turns, and each makes a
+/// pair with every earlier one.
+struct Turns<'a, P: Planes, const W: usize> {
+    p: P,
+    planes: &'a [Slab],
+    offset: usize,
+    batch: &'a Batch<P>,
+    free: &'a Free,
+    /// Those that are still to come.
+    pairs: &'a [Pair],
+    second: &'a mut [[P::Word; MOST_WORDS]; 16],
+    counts: &'a mut [Counts],
+}
+
+impl<P: Planes, const W: usize> Turns<'_, P, W> {
+    /// The usual turns are written out, so that their short loops over pairs can be too.
+    #[inline(always)]
+    fn take_all(mut self) {
+        let end = usize::from(self.free.turns.end);
+        macro_rules! take {
+            ($($turn:literal)*) => {$(
+                if end == $turn {
+                    return;
+                }
+                self.take($turn);
+            )*};
+        }
+        take!(0 1 2 3 4 5 6 7 8 9);
+        for turn in 10..end.min(16) {
+            self.take(turn);
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, turn: usize) {
+        let (p, column) = (self.p, (self.free.order >> (4 * turn)) as usize % 16);
+        let [first_rows, second_rows] = self.batch.pickers;
+        let mut first = [P::Word::zeroed(); W];
+        for (w, first) in first.iter_mut().enumerate() {
+            let rows = p.spare(
+                &self.planes[w * P::SLABS..],
+                self.offset + 15 - column,
+                self.offset + column,
+            );
+            *first = p.pick(rows, first_rows);
+            self.second[turn][w] = p.pick(rows, second_rows);
+        }
+        if turn < usize::from(self.free.turns.start) {
+            return;
+        }
+        let pairs;
+        (pairs, self.pairs) = self.pairs.split_at(turn);
+        for (pair, second) in pairs.iter().zip(&self.second[..turn]) {
+            let mut sum = P::Word::zeroed();
+            for (&first, &second) in first.iter().zip(second) {
+                sum = p.count_common(sum, first, second);
+            }
+            let counts = &mut self.counts[usize::from(pair.label)];
+            p.add(counts, sum, self.batch.gates[usize::from(pair.gap)]);
+        }
     }
 }

@@ -9,12 +9,17 @@
 //! | `colour.rs` | the two sides of one colour, and their diagonals |
 //! | `cover.rs` | gathers row sets into families |
 //! | `grow.rs` | places the queens of the X side and of a stem |
+//! | `nodes.rs` | keeps the nodes that several phases start from |
+//! | `buckets.rs` | files those nodes by their odd columns |
 //! | `columns.rs` | numbers the sets of odd columns, and knows which lead to a wanted Y |
 //! | `last_two.rs` | counts the last two queens, for a whole batch of row sets at once |
+//! | `cells.rs` | the sums, narrow and wide, with their bounds and their products |
 //! | `fill.rs` | the cells of one family, for every Y |
 //! | `tile.rs` | fills both colours for two families, and multiplies their cells |
 //! | `counter.rs` | takes a unit through its tiles, or samples one |
 
+mod buckets;
+mod cells;
 mod colour;
 mod columns;
 mod counter;
@@ -22,6 +27,7 @@ mod cover;
 mod fill;
 mod grow;
 mod last_two;
+mod nodes;
 #[cfg(test)]
 mod tests;
 mod tile;

@@ -4,27 +4,25 @@
 //! has not-B and not-A. So a *tile* is a family of B and a family of not-A. It fills the even colour
 //! once for each of its A, and the odd colour once for each of its B.
 
+use super::cells::{Cells, MOST_PRODUCTS, products};
 use super::colour::Colour;
 use super::columns::Columns;
 use super::cover::{Family, cover};
-use super::fill::{Buffers, Cells, Filler, grow_to};
+use super::fill::{Buffers, Filler};
 use crate::bits::low_bits;
-use crate::engine::Halt;
 use crate::engine::split::plan::sets::reverse;
 use crate::engine::split::plan::split_2::{Unit, twin};
+use crate::engine::{Halt, grow_to};
 use crate::simd::Backend;
 use crate::simd::planes::PAIRS;
 use crate::stop::Stop;
-
-/// So many Y are multiplied at a time, for all row sets of two batches, in the first cache.
-const YS_AT_ONCE: usize = 32;
 
 /// One thread's memory.
 #[derive(Default)]
 pub(super) struct Workspace {
     buffers: Buffers,
     /// For each colour: by the X side's row set, then by batch, then by label.
-    cells: [Vec<Cells>; 2],
+    pub cells: [Vec<Cells>; 2],
 }
 
 /// Some Y of one weight, as the labels that the two colours have for them.
@@ -76,13 +74,18 @@ impl<'a, B: Backend> Tiles<'a, B> {
         };
         let fillers = colours.map(|colour| {
             let wanted = |x| unit.ys.iter().map(move |y| own_y(colour, x, y.set));
-            Filler::new(backend, colour, Columns::new(colour, (0..unit.xs.len()).flat_map(wanted)))
+            Filler {
+                backend,
+                colour,
+                columns: Columns::new(colour, (0..unit.xs.len()).flat_map(wanted)),
+            }
         });
         let matches = |x: usize| {
             let label = |of: &Filler<B>, y| of.columns.label(own_y(of.colour, x, y));
             let mut ys = unit.ys.clone();
             ys.sort_by_key(|y| y.weight);
-            let few = ys.chunk_by(|a, b| a.weight == b.weight).flat_map(|ys| ys.chunks(YS_AT_ONCE));
+            let few =
+                ys.chunk_by(|a, b| a.weight == b.weight).flat_map(|ys| ys.chunks(MOST_PRODUCTS));
             few.map(|ys| Matches {
                 weight: ys[0].weight * unit.xs[x].weight,
                 labels: ys.iter().map(|y| fillers.each_ref().map(|of| label(of, y.set))).collect(),
@@ -161,33 +164,31 @@ impl<'a, B: Backend> Tiles<'a, B> {
             &space.cells[parity][(fill * lanes[1 - parity].len() + batch) * labels..][..labels]
         };
 
-        let mut count = 0;
-        let mut terms = Vec::new();
+        let (mut count, backend) = (0, self.fillers[0].backend);
         for (a_batch, a_lanes) in lanes[0].iter().enumerate() {
             for (b_batch, b_lanes) in lanes[1].iter().enumerate() {
-                terms.clear();
-                for (&(a_lane, a), &(b_lane, b)) in
-                    a_lanes.iter().flat_map(|a| b_lanes.iter().map(move |b| (a, b)))
-                {
-                    let halves = [self.unit.rows[0][rows[0][a]], self.unit.rows[1][rows[1][b]]];
-                    let columns = [(cells(0, a, b_batch), b_lane), (cells(1, b, a_batch), a_lane)];
-                    terms.push((columns, halves[0].weight_with(halves[1])));
-                }
+                // Lanes that have no fill get some other cells, and their products are not used.
+                let (mut even, mut odd) =
+                    ([cells(0, 0, b_batch); PAIRS], [cells(1, 0, a_batch); PAIRS]);
+                a_lanes.iter().for_each(|&(lane, a)| even[lane] = cells(0, a, b_batch));
+                b_lanes.iter().for_each(|&(lane, b)| odd[lane] = cells(1, b, a_batch));
+                let mut sums = [[0u128; PAIRS]; PAIRS];
                 for ys in &self.matches[x] {
-                    for &(columns, weight) in &terms {
-                        count += dot(columns, &ys.labels) * u128::from(weight * ys.weight);
+                    let products = products(backend, &even, &odd, &ys.labels);
+                    for (sum, product) in
+                        sums.as_flattened_mut().iter_mut().zip(products.as_flattened())
+                    {
+                        *sum += u128::from(*product) * u128::from(ys.weight);
+                    }
+                }
+                for &(a_lane, a) in a_lanes {
+                    for &(b_lane, b) in b_lanes {
+                        let [a, b] = [self.unit.rows[0][rows[0][a]], self.unit.rows[1][rows[1][b]]];
+                        count += sums[a_lane][b_lane] * u128::from(a.weight_with(b));
                     }
                 }
             }
         }
         count
     }
-}
-
-/// The sum of the products of one lane of each colour's cells.
-pub(super) fn dot([(even, b), (odd, a)]: [(&[Cells], usize); 2], labels: &[[u16; 2]]) -> u128 {
-    let product = |&[e, o]: &[u16; 2]| {
-        u64::from(even[usize::from(e)][b % PAIRS]) * u64::from(odd[usize::from(o)][a % PAIRS])
-    };
-    labels.iter().map(|labels| u128::from(product(labels))).sum()
 }

@@ -125,6 +125,13 @@ impl Units {
         self.levels.iter().map(|level| level.sizes)
     }
 
+    /// The first unit of each lead of a level.
+    #[cfg(test)]
+    pub fn first_units(&self, sizes: Sizes) -> Vec<usize> {
+        let own = self.leads.iter().filter(|lead| self.levels[lead.level].sizes == sizes);
+        own.map(|lead| lead.first_unit).collect()
+    }
+
     fn lead(&self, unit: usize) -> &Lead {
         &self.leads[self.leads.partition_point(|lead| lead.first_unit <= unit) - 1]
     }

@@ -8,7 +8,7 @@ use crate::engine::split::plan::sets::{reverse, rotate};
 use crate::engine::split::plan::sizes::Sizes;
 
 /// The lines of a half, from its two ends towards its middle.
-pub(crate) fn outside_in(width: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn outside_in(width: usize) -> impl DoubleEndedIterator<Item = usize> {
     (0..width).map(move |step| if step % 2 == 0 { step / 2 } else { width - 1 - step / 2 })
 }
 

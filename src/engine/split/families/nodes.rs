@@ -1,0 +1,178 @@
+//! Keeps the nodes that phases start from: the X side's placements, with a queen in each of some
+//! central columns.
+//!
+//! Each central column adds a *layer*. A layer has a list for each set of the stem's rows that those
+//! queens can stand in.
+
+use std::ops::Range;
+
+use super::colour::Colour;
+use super::grow::{Grower, open};
+use crate::bits::members;
+use crate::simd::lanes::{Lanes, MAX_WIDTH};
+
+/// Nodes in whole vectors. Those that fill up the last one have taken every diagonal.
+#[derive(Clone, Copy)]
+pub(super) struct List<'a> {
+    pub falling: &'a [u32],
+    pub rising: &'a [u32],
+}
+
+impl<'a> List<'a> {
+    pub const EMPTY_BOARD: List<'static> = {
+        const ONE_NODE: [u32; MAX_WIDTH] = {
+            let mut nodes = [u32::MAX; MAX_WIDTH];
+            nodes[0] = 0;
+            nodes
+        };
+        List { falling: &ONE_NODE, rising: &ONE_NODE }
+    };
+
+    /// Takes away up to so many nodes from the front.
+    #[inline(always)]
+    pub fn split_off(&mut self, most: usize) -> List<'a> {
+        let (taken, falling, rising);
+        taken = most.min(self.falling.len());
+        ((falling, self.falling), (rising, self.rising)) =
+            (self.falling.split_at(taken), self.rising.split_at(taken));
+        List { falling, rising }
+    }
+}
+
+#[derive(Default)]
+struct Layer {
+    /// These only grow, and are used up to `len`.
+    falling: Vec<u32>,
+    rising: Vec<u32>,
+    len: usize,
+    /// In rising order: the rows of the stem that are taken, and where the nodes lie.
+    lists: Vec<(u32, Range<usize>)>,
+}
+
+impl Layer {
+    fn clear(&mut self) {
+        self.len = 0;
+        self.lists.clear();
+    }
+
+    fn make_room(&mut self, more: usize) {
+        let len = self.falling.len().max(self.len + more + MAX_WIDTH);
+        self.falling.resize(len, 0);
+        self.rising.resize(len, 0);
+    }
+
+    /// Makes a list of the nodes since the last one.
+    fn end_list(&mut self, rows: u32) {
+        let start = self.lists.last().map_or(0, |(_, nodes)| nodes.end);
+        self.make_room(0);
+        self.falling[self.len..][..MAX_WIDTH].fill(u32::MAX);
+        self.rising[self.len..][..MAX_WIDTH].fill(u32::MAX);
+        self.len = self.len.next_multiple_of(MAX_WIDTH);
+        self.lists.push((rows, start..self.len));
+    }
+
+    fn list(&self, nodes: &Range<usize>) -> List<'_> {
+        List { falling: &self.falling[nodes.clone()], rising: &self.rising[nodes.clone()] }
+    }
+
+    /// Adds the `parents` that have room for a queen in this row and column, with that queen.
+    #[inline(always)]
+    fn extend<L: Lanes>(&mut self, l: L, parents: List, row: [u32; 2], column: u32) {
+        self.make_room(parents.falling.len());
+        let queen = [l.splat(column << row[0]), l.splat(column << row[1])];
+        let (all_falling, all_rising, mut len) =
+            (&mut self.falling[..], &mut self.rising[..], self.len);
+        for (falling, rising) in
+            parents.falling.chunks_exact(L::WIDTH).zip(parents.rising.chunks_exact(L::WIDTH))
+        {
+            let [falling, rising] = [l.load(falling), l.load(rising)];
+            let (packing, kept) =
+                l.packing(l.nonzero(open(l, [falling, rising], row, l.splat(column))));
+            l.store(l.pack(l.or(falling, queen[0]), packing), &mut all_falling[len..]);
+            l.store(l.pack(l.or(rising, queen[1]), packing), &mut all_rising[len..]);
+            len += kept;
+        }
+        self.len = len;
+    }
+}
+
+/// By the number of central columns that are taken.
+#[derive(Default)]
+pub(super) struct Layers(Vec<Layer>);
+
+impl Layers {
+    /// Takes about `most` placements from the X side's search. Returns whether there were any.
+    pub fn take_roots<L: Lanes>(
+        &mut self,
+        l: L,
+        x_side: &mut Grower,
+        seeds: &mut List,
+        most: usize,
+    ) -> bool {
+        self.0.resize_with(self.0.len().max(1), Layer::default);
+        let roots = &mut self.0[0];
+        roots.clear();
+        l.enable(
+            #[inline(always)]
+            || {
+                while roots.len < most
+                    && let Some(pile) = x_side.next(l, seeds)
+                {
+                    roots.make_room(pile.len);
+                    roots.falling[roots.len..][..pile.len]
+                        .copy_from_slice(&pile.falling[..pile.len]);
+                    roots.rising[roots.len..][..pile.len].copy_from_slice(&pile.rising[..pile.len]);
+                    roots.len += pile.len;
+                }
+            },
+        );
+        roots.end_list(0);
+        roots.len > 0
+    }
+
+    /// The lists with a queen in each of `columns`, each with the rows of the stem that it leaves.
+    /// The last call with one column fewer must have been for these without their highest.
+    pub fn with_columns<L: Lanes>(
+        &mut self,
+        l: L,
+        colour: Colour,
+        stem: u32,
+        columns: u32,
+    ) -> impl Iterator<Item = (u32, List<'_>)> {
+        let depth = columns.count_ones() as usize;
+        self.0.resize_with(self.0.len().max(depth + 1), Layer::default);
+        if let [.., parents, children] = &mut self.0[..=depth] {
+            children.clear();
+            // Each set of rows comes up once: when its highest row is added to the others.
+            let added = |&(rows, _): &(u32, _)| {
+                members(stem)
+                    .map(move |row| 1 << row)
+                    .filter(move |&row| row > rows)
+                    .map(move |row| row | rows)
+            };
+            let mut sets: Vec<u32> = parents.lists.iter().flat_map(added).collect();
+            sets.sort_unstable();
+            l.enable(
+                #[inline(always)]
+                || {
+                    for rows in sets {
+                        for row in members(rows) {
+                            let at =
+                                parents.lists.partition_point(|(own, _)| *own < rows ^ 1 << row);
+                            let list = parents.list(&parents.lists[at].1);
+                            children.extend(
+                                l,
+                                list,
+                                colour.diagonals(1, row),
+                                1 << columns.ilog2(),
+                            );
+                        }
+                        children.end_list(rows);
+                    }
+                },
+            );
+        }
+        let layer = &self.0[depth];
+        layer.lists.iter().map(move |(rows, nodes)| (stem ^ rows, layer.list(nodes)))
+    }
+}
