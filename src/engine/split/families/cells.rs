@@ -8,7 +8,7 @@ use crate::simd::planes::{Counts, PAIRS, Planes};
 /// One cell for each row set of a batch.
 pub(super) type Cells = [u32; PAIRS];
 
-/// Every cell is checked to be below this. Those of n = 32 reach a few hundred thousand.
+/// Every cell is checked to be below this. Those of n = 32 reach about 50,000.
 pub(super) const CELL_LIMIT: u32 = 1 << 29;
 
 /// So many products of two cells fit 64 bits.

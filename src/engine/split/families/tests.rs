@@ -1,9 +1,7 @@
 //! The family kernel against published counts, and against a search that knows none of its tricks.
 
-use std::collections::HashMap;
-
+use rand::SeedableRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::FamilyCounter;
@@ -12,24 +10,25 @@ use super::colour::Colour;
 use super::columns::Columns;
 use super::counter::Whole;
 use super::cover::{MOST_BATCHES, cover};
+use super::fill::Filler;
 use super::tile::{Tiles, Workspace, families};
 use crate::bits::{low_bits, members};
 use crate::engine::split::plan::sets::{interleave, subsets};
 use crate::engine::split::plan::sizes::Sizes;
 use crate::engine::split::plan::split_2::{Unit, Units};
+use crate::engine::split::plan::spread::outermost;
 use crate::engine::{Counter, Halt};
 use crate::known;
 use crate::simd::planes::{Counts, PAIRS};
 use crate::simd::{AnyBackend, Backend, Kernel, Simd};
 use crate::stop::Stop;
 
-fn count(unit: &Unit, backend: AnyBackend) -> (u128, u64) {
+fn count(unit: &Unit, backend: AnyBackend) -> u128 {
     let (space, stop) = (&mut Workspace::default(), Stop::new());
-    backend.run(Whole { unit, space, watch: &(&stop).into() }).unwrap()
+    backend.run(Whole { unit, space, watch: &(&stop).into() }).unwrap().0
 }
 
-/// Adds each placement on these rows, within `columns` and on one colour, to the cell of the
-/// columns that it leaves free.
+/// Counts the placements on these rows and one colour, by the columns that they leave free.
 fn search(rows: &[usize], colour: usize, [columns, falling, rising]: [u64; 3], cells: &mut [u64]) {
     let Some((&row, rest)) = rows.split_first() else {
         cells[members(columns as u32).map(|column| 1 << (column / 2)).sum::<usize>()] += 1;
@@ -43,31 +42,30 @@ fn search(rows: &[usize], colour: usize, [columns, falling, rising]: [u64; 3], c
     }
 }
 
-/// A unit by its definition, and its largest cell.
-fn count_plainly(unit: &Unit) -> (u128, u64) {
-    let (n, mut sum, mut largest) = (unit.sizes.n, 0, 0);
-    let all_y = low_bits(n / 2);
-    for (x, a, b) in unit.xs.iter().flat_map(|x| {
-        unit.rows[0].iter().flat_map(move |a| unit.rows[1].iter().map(move |b| (x, a, b)))
-    }) {
-        let [even, odd] = [0, 1].map(|colour| {
-            let own = |even, odd| interleave(even, odd) ^ [0, low_bits(n)][colour];
-            let mut rows: Vec<usize> = members(own(a.set, b.set)).collect();
-            rows.sort_by_key(|&row| ((row + colour) % 2, (2 * row).abs_diff(n)));
-            let own_y = |y: u32| [y, y ^ all_y][colour];
-            let ys = unit.ys.iter().fold(0, |all, y| all | own_y(y.set));
-            let mut cells = vec![0; 1 << 16];
-            search(&rows, colour, [own(x.set, own_y(ys)).into(), 0, 0], &mut cells);
-            let cell = |y: u32| cells[(ys ^ own_y(y)) as usize];
-            unit.ys.iter().map(|y| (y.set, cell(y.set))).collect::<HashMap<_, _>>()
-        });
+/// A colour's cells on these board rows and even columns, by the odd columns that it leaves free.
+fn plain_cells(n: usize, colour: usize, rows: u32, x: u32) -> Vec<u64> {
+    let mut rows: Vec<usize> = members(rows).collect();
+    rows.sort_by_key(|&row| ((row + colour) % 2, (2 * row).abs_diff(n)));
+    let mut cells = vec![0; 1 << (n / 2)];
+    search(&rows, colour, [interleave(x, low_bits(n / 2)).into(), 0, 0], &mut cells);
+    cells
+}
+
+/// A unit by its definition.
+fn count_plainly(unit: &Unit) -> u128 {
+    let (n, mut sum) = (unit.sizes.n, 0);
+    let row_sets = || unit.rows[0].iter().flat_map(|a| unit.rows[1].iter().map(move |b| (a, b)));
+    for (x, (a, b)) in unit.xs.iter().flat_map(|x| row_sets().map(move |rows| (x, rows))) {
+        let rows = interleave(a.set, b.set);
+        let even = plain_cells(n, 0, rows, x.set);
+        let odd = plain_cells(n, 1, rows ^ low_bits(n), x.set ^ low_bits(n.div_ceil(2)));
         for y in &unit.ys {
+            let cells = [even[(y.set ^ low_bits(n / 2)) as usize], odd[y.set as usize]];
             let weight = x.weight * y.weight * a.weight_with(*b);
-            sum += u128::from(even[&y.set]) * u128::from(odd[&y.set]) * u128::from(weight);
-            largest = largest.max(even[&y.set]).max(odd[&y.set]);
+            sum += u128::from(cells[0]) * u128::from(cells[1]) * u128::from(weight);
         }
     }
-    (sum, largest)
+    sum
 }
 
 #[test]
@@ -85,47 +83,73 @@ fn whole_boards_match_the_oeis_in_the_same_steps_on_every_back_end() {
     }
 }
 
-/// How widely a set of lines lies about the middle of the board.
-fn reach(n: usize, lines: u32) -> usize {
-    members(lines).map(|line| (2 * line + 1).abs_diff(n).pow(2)).sum()
-}
+/// The cells of a colour on its outermost lines, which have the outermost diagonals and the largest
+/// cells. It gives them as [`plain_cells`] does.
+struct Outermost(Colour);
 
-/// A few terms of one unit of a level. Among thirty leads it takes the one with the widest X
-/// for the heavy colour, and then the widest rows: those have the outermost diagonals and the
-/// largest cells. Some random row sets come with them.
-fn piece(units: &Units, sizes: Sizes, rows: [usize; 2], random: &mut impl Rng) -> Unit {
-    let n = sizes.n;
-    let is_even = sizes.even + sizes.odd == sizes.most_queens();
-    let width = |parity: usize, set: u32| {
-        let own = if is_even { set } else { set ^ low_bits((n + 1 - parity) / 2) };
-        reach(n, interleave(own, 0) << parity)
-    };
-    let leads = units.first_units(sizes);
-    let sample = leads.choose_multiple(random, 30).map(|&unit| units.unit(unit));
-    let mut unit = sample.max_by_key(|unit| width(0, unit.xs[0].set)).unwrap();
-    for (parity, half) in unit.rows.iter_mut().enumerate() {
-        half.sort_by_key(|rows| std::cmp::Reverse(width(parity, rows.set)));
-        let others: Vec<_> = half[1..].choose_multiple(random, rows[parity] - 1).copied().collect();
-        half.splice(1.., others);
+impl Outermost {
+    /// The rows of each side, and the even columns.
+    fn lines(&self) -> [u32; 3] {
+        let Outermost(colour) = self;
+        let [on_x, on_y] = colour.queens;
+        [(colour.rows(0), on_x), (colour.rows(1), on_y), (colour.columns(0), on_x)]
+            .map(|(width, queens)| outermost(width, queens))
     }
-    unit
 }
 
-/// Returns the largest cell that it met.
-fn check_pieces(n: usize, rows: [usize; 2]) -> u64 {
-    let (units, mut random) = (Units::new(n), Xoshiro256PlusPlus::seed_from_u64(n as u64));
-    let (mut largest, mut levels_with_solutions) = (0, 0);
-    for sizes in units.levels() {
-        let unit = piece(&units, sizes, rows, &mut random);
-        let (expected, cell) = count_plainly(&unit);
-        for backend in AnyBackend::testable() {
-            assert_eq!(count(&unit, backend).0, expected, "{backend:?} on {sizes:?}");
+impl Kernel for Outermost {
+    type Output = Vec<u64>;
+
+    fn run<B: Backend>(self, backend: B) -> Vec<u64> {
+        let ([x_rows, y_rows, x], colour) = (self.lines(), self.0);
+        let ys = || subsets(colour.columns(1), colour.queens[1]);
+        let filler = Filler { backend, colour, columns: Columns::new(colour, ys()) };
+        let mut cells = vec![Cells::default(); filler.columns.cells()];
+        let family = &cover(colour, &[y_rows])[0];
+        filler
+            .fill([x_rows, x], family, &mut cells, &mut Default::default(), &Stop::new())
+            .unwrap();
+        let mut by_free = vec![0; 1 << colour.columns(1)];
+        for y in ys() {
+            let cell = cells[usize::from(filler.columns.label(y))][0];
+            by_free[(y ^ low_bits(colour.columns(1))) as usize] = cell.into();
         }
-        largest = largest.max(cell);
+        by_free
+    }
+}
+
+/// Checks both colours of every level. Returns the largest cell.
+fn check_outermost_cells(n: usize) -> u64 {
+    let check = |colour: Colour| {
+        let [x_rows, y_rows, x] = Outermost(colour).lines();
+        let rows = [interleave(x_rows, y_rows), interleave(y_rows, x_rows)][colour.parity];
+        let expected = plain_cells(n, colour.parity, rows, x);
+        for backend in AnyBackend::testable() {
+            assert!(backend.run(Outermost(colour)) == expected, "{backend:?} on {colour:?}");
+        }
+        expected.into_iter().max()
+    };
+    let units = Units::new(n);
+    let colours = units.levels().flat_map(|sizes| [0, 1].map(|parity| Colour::new(sizes, parity)));
+    colours.filter_map(check).max().unwrap()
+}
+
+/// Checks some random row sets of a random unit of every level: so many A, and so many B.
+fn check_pieces(n: usize, rows: [usize; 2]) {
+    let (units, mut random) = (Units::new(n), Xoshiro256PlusPlus::seed_from_u64(n as u64));
+    let mut levels_with_solutions = 0;
+    for sizes in units.levels() {
+        let mut unit = units.unit(*units.first_units(sizes).choose(&mut random).unwrap());
+        for (half, wanted) in unit.rows.iter_mut().zip(rows) {
+            *half = half.choose_multiple(&mut random, wanted).copied().collect();
+        }
+        let expected = count_plainly(&unit);
+        for backend in AnyBackend::testable() {
+            assert_eq!(count(&unit, backend), expected, "{backend:?} on {sizes:?}");
+        }
         levels_with_solutions += usize::from(expected > 0);
     }
     assert!(levels_with_solutions >= 2, "n = {n}: pieces without solutions prove little");
-    largest
 }
 
 #[test]
@@ -133,15 +157,17 @@ fn pieces_of_every_level_match_a_plain_search() {
     check_pieces(21, [9, 20]);
     check_pieces(22, [3, 30]);
     for n in 25..=27 {
-        check_pieces(n, [1, 2]);
+        check_pieces(n, [2, 2]);
+        check_outermost_cells(n);
     }
 }
 
 #[test]
-#[ignore = "takes minutes; scripts/checks/large-boards.sh runs it"]
+#[ignore = "takes minutes; cargo test --release --lib -- --ignored largest_boards"]
 fn pieces_of_the_largest_boards_match_a_plain_search() {
-    let largest = (28..=32).map(|n| check_pieces(n, [1, 2])).max();
-    assert!(largest > Some(u16::MAX.into()), "no cell needed more than a count holds: {largest:?}");
+    (28..=32).for_each(|n| check_pieces(n, [1, 2]));
+    let largest = (28..=32).map(check_outermost_cells).max().unwrap();
+    assert!(largest > 1 << 15, "these are not the largest cells: {largest}");
 }
 
 /// Multiplies the cells of one tile, after making each of them `cell`.

@@ -1,13 +1,20 @@
 //! The split engine against the reference, the plain search and the manual.
 
 mod counts;
-mod frozen;
+mod frozen_1;
+mod frozen_2;
 
 use super::Split1Plan;
 use crate::engine::Plan;
 use crate::job::Problem;
 use crate::simd::AnyBackend;
 use crate::stop::Stop;
+
+fn fingerprint(values: impl IntoIterator<Item = u128>) -> u64 {
+    values
+        .into_iter()
+        .fold(0, |sum: u64, value| sum.wrapping_mul(1_000_003).wrapping_add(value as u64))
+}
 
 fn unit_counts(plan: &Split1Plan, backend: AnyBackend) -> Vec<u128> {
     let counter = plan.join.counter(backend, 1, u64::MAX);

@@ -5,12 +5,6 @@
 use super::*;
 use crate::simd::Simd;
 
-fn fingerprint(values: impl IntoIterator<Item = u128>) -> u64 {
-    values
-        .into_iter()
-        .fold(0, |sum: u64, value| sum.wrapping_mul(1_000_003).wrapping_add(value as u64))
-}
-
 fn counts(problem: &Problem) -> Vec<u128> {
     unit_counts(&Split1Plan::new(problem), AnyBackend::new(Simd::best()))
 }
