@@ -97,6 +97,6 @@ pub struct Progress {
     /// The least time that can be left, given how long the units in flight have taken so far.
     pub remaining_at_least: Duration,
     /// The share of its cores' time that a count has had, from 0 to 1. Other programs and waits
-    /// for memory lower it. `None` until a unit has ended.
+    /// for memory lower it. `None` until finished units fill a quarter of the run so far.
     pub share_of_cores: Option<f64>,
 }

@@ -111,7 +111,9 @@ impl<'a> Meter<'a> {
         let begun = self.evidence.cost as f64 + in_flight;
         let waiting = if begun > 0.0 { (self.cost_left as f64 - in_flight) / begun } else { 0.0 };
         let at_least = saturating_seconds(elapsed.as_secs_f64() * waiting);
-        let share_of_cores = (!self.wall_time.is_zero()).then(|| {
+        // Empty units end within one turn on a core, and so tell nothing of the share.
+        let is_telling = self.wall_time > elapsed.mul_f64(self.workers as f64 / 4.0);
+        let share_of_cores = is_telling.then(|| {
             let of_threads = self.evidence.time.div_duration_f64(self.wall_time);
             (of_threads * self.workers as f64 / self.cores as f64).min(1.0)
         });
