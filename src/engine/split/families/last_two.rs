@@ -138,20 +138,9 @@ struct Turns<'a, P: Planes, const W: usize> {
 }
 
 impl<P: Planes, const W: usize> Turns<'_, P, W> {
-    /// The usual turns are written out, so that their short loops over pairs can be too.
     #[inline(always)]
     fn take_all(mut self) {
-        let end = usize::from(self.free.turns.end);
-        macro_rules! take {
-            ($($turn:literal)*) => {$(
-                if end == $turn {
-                    return;
-                }
-                self.take($turn);
-            )*};
-        }
-        take!(0 1 2 3 4 5 6 7 8 9);
-        for turn in 10..end.min(16) {
+        for turn in 0..usize::from(self.free.turns.end).min(16) {
             self.take(turn);
         }
     }
