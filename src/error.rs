@@ -133,7 +133,7 @@ pub enum Error {
     /// One unit has two counts, so at least one computation went wrong.
     #[error(
         "unit {unit} counts {} in {:?} but {} in {:?}\n\
-         verify that unit in each file, and delete the line that is wrong",
+         `nq-par verify --unit {unit}` with these files says which is right; delete the other line",
         counts[0], paths[0], counts[1], paths[1]
     )]
     Conflict {
@@ -148,6 +148,25 @@ pub enum Error {
     /// A unit was asked for that the checkpoints do not hold.
     #[error("no file holds a count for unit {0}; a record's first field is its unit")]
     UnitNotRecorded(usize),
+
+    /// The audit's search was asked for, but the plan is not of the split engine.
+    #[error(
+        "the search audits only the split engine, and these files follow {0}; use the plain method"
+    )]
+    NoSearch(String),
+
+    /// The audit, which reads a plan's definition for itself, finds another number of units.
+    #[error(
+        "the count cuts this job into {counted} units, but the audit into {audited}\n\
+         that is a fault in nq-par: please report it, and do not trust this count"
+    )]
+    #[non_exhaustive]
+    PlanMisread {
+        /// The units of the count.
+        counted: usize,
+        /// Those of the audit.
+        audited: usize,
+    },
 
     /// A [`board::Error`](crate::board::Error) that `?` converted. `downcast_ref` gives it back.
     #[error(transparent)]
@@ -210,6 +229,10 @@ pub enum CheckpointFault {
     /// Another process is saving to it.
     #[error("is in use by another run; wait for that one, or use another file")]
     InUse,
+
+    /// It holds the second counts of an audit, where those of a count are wanted.
+    #[error("is the checkpoint of an audit, not of a count; give it only to `verify --checkpoint`")]
+    OfAnAudit,
 }
 
 impl CheckpointFault {

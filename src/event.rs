@@ -47,6 +47,12 @@ pub enum Event<'a> {
         /// The checkpoint.
         path: &'a Path,
     },
+    /// An audit has counted a unit again, and the files hold another count for it. It goes on.
+    #[non_exhaustive]
+    Differs {
+        /// The unit's number.
+        unit: usize,
+    },
     /// A save failed. The count goes on, and saving is tried again every few seconds.
     SaveFailed(&'a Error),
     /// After a failure, all finished work is saved again.

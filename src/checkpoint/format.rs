@@ -22,12 +22,15 @@ use std::time::Duration;
 
 use crate::engine::Plan;
 use crate::error::CheckpointFault;
-use crate::job::{Job, PlanName, Problem, Shard};
+use crate::job::{Job, Method, PlanName, Problem, Shard};
 use crate::limits::MAX_N;
 
 pub(super) const MAGIC: &str = "nq-par checkpoint ";
 const VERSION: u64 = 1;
 pub(super) const HEADER_LINES: usize = 10;
+
+/// In an audit's file, the engine is this and the method.
+const AUDIT: &str = "audit/";
 
 /// Far above any real unit, and low enough that no sum of units overflows.
 const COUNT_LIMIT: u128 = 1 << 96;
@@ -40,6 +43,8 @@ pub(crate) struct Header {
     pub units: usize,
     /// The cost of all units, which tells apart two plans that wrongly share a name.
     pub cost: u64,
+    /// The method of the audit whose second counts the file holds. `None` for a count's own.
+    pub audit: Option<Method>,
 }
 
 /// One finished unit.
@@ -72,11 +77,14 @@ impl Record {
 impl Header {
     pub fn new(job: &Job, plan: &dyn Plan) -> Header {
         let cost = (0..plan.units()).map(|unit| plan.cost(unit)).sum();
-        Header { job: job.clone(), plan: plan.name(), units: plan.units(), cost }
+        Header { job: job.clone(), plan: plan.name(), units: plan.units(), cost, audit: None }
     }
 
     /// The plan that the header names, provided that it has the units that the header says.
     pub fn rebuild_plan(&self) -> Result<Box<dyn Plan>, CheckpointFault> {
+        if self.audit.is_some() {
+            return Err(CheckpointFault::OfAnAudit);
+        }
         (self.plan.build(&self.job.problem()).ok())
             .filter(|plan| Header::new(&self.job, &**plan) == *self)
             .ok_or_else(|| CheckpointFault::UnknownPlan(self.plan.to_string()))
@@ -86,7 +94,9 @@ impl Header {
     pub fn expect(&self, wanted: &Header) -> Result<(), CheckpointFault> {
         if self == wanted {
             Ok(())
-        } else if self.job == wanted.job && self.plan == wanted.plan {
+        } else if self.audit.is_some() && wanted.audit.is_none() {
+            Err(CheckpointFault::OfAnAudit)
+        } else if (&self.job, self.plan, self.audit) == (&wanted.job, wanted.plan, wanted.audit) {
             Err(CheckpointFault::UnknownPlan(self.plan.to_string()))
         } else {
             Err(CheckpointFault::OtherJob { found: self.to_string(), wanted: wanted.to_string() })
@@ -95,8 +105,9 @@ impl Header {
 
     /// The lines that the header's checksum covers.
     fn fields(&self) -> String {
-        let Header { job, plan, units, cost } = self;
-        let (n, engine) = (job.n(), plan.engine());
+        let Header { job, plan, units, cost, audit } = self;
+        let n = job.n();
+        let engine = audit.map_or(plan.engine().to_string(), |method| format!("{AUDIT}{method}"));
         let row_set = job.row_set.map_or("any".into(), |rows| format!("{rows:#x}"));
         let open = if job.board.has_closed_squares() { job.open_in_hex() } else { "all".into() };
         format!(
@@ -127,13 +138,14 @@ impl Header {
             return Err(CheckpointFault::DamagedHeader);
         }
 
-        let [_, n, row_set, open, _, plan, units, cost, _] =
+        let [_, n, row_set, open, engine, plan, units, cost, _] =
             fields.each_ref().map(|line| line.split_once(' ').map_or("", |(_, value)| value));
         let plan = plan.parse().map_err(|_| CheckpointFault::UnknownPlan(plan.into()))?;
         let header = || {
             let job = parse_job(n, row_set, open)?;
             let (units, cost) = (units.parse().ok()?, cost.parse().ok()?);
-            Some(Header { job, plan, units, cost })
+            let audit = engine.strip_prefix(AUDIT).and_then(|method| method.parse().ok());
+            Some(Header { job, plan, units, cost, audit })
         };
         // Writing it out again checks the keys, and that every value has its one spelling.
         header().filter(|header| header.fields() == text).ok_or(CheckpointFault::DamagedHeader)
@@ -152,6 +164,9 @@ impl Header {
 
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(method) = self.audit {
+            write!(f, "the {method} audit of ")?;
+        }
         write!(f, "{} by {}", self.job, self.plan)
     }
 }

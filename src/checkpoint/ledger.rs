@@ -23,24 +23,46 @@ pub(crate) struct Ledger {
     places: BTreeMap<u32, u32>,
     /// Each file, and the place of the first record that it added.
     paths: Vec<(PathBuf, u32)>,
+    /// For each unit with several counts, those after the first, each with its first file. `None`
+    /// where a second count is an error.
+    disputes: Option<BTreeMap<u32, Vec<(u128, PathBuf)>>>,
 }
 
 impl Ledger {
     pub(super) fn new(header: Header) -> Ledger {
         let (shards, records, places, paths) = Default::default();
-        Ledger { header, shards, records, places, paths }
+        Ledger { header, shards, records, places, paths, disputes: None }
     }
 
     /// Reads files that must all belong to one job. Empty ones, which a run leaves for a moment
     /// as it starts, are passed over. A stop ends a long read with [`Error::Stopped`].
     pub fn read(paths: &[PathBuf], stop: &Stop, observe: Observer) -> Result<Ledger, Error> {
+        Ledger::read_into(Ledger::new, paths, stop, observe)
+    }
+
+    /// The same, but it keeps each count of a unit that has several, for an audit to decide.
+    pub fn read_with_disputes(
+        paths: &[PathBuf],
+        stop: &Stop,
+        observe: Observer,
+    ) -> Result<Ledger, Error> {
+        let new = |header| Ledger { disputes: Some(BTreeMap::new()), ..Ledger::new(header) };
+        Ledger::read_into(new, paths, stop, observe)
+    }
+
+    fn read_into(
+        new: fn(Header) -> Ledger,
+        paths: &[PathBuf],
+        stop: &Stop,
+        observe: Observer,
+    ) -> Result<Ledger, Error> {
         let (mut ledger, started) = (None, Instant::now());
         for path in paths {
             if stop.is_requested() && started.elapsed() >= GRACE {
                 return Err(Error::Stopped);
             }
             if let Some(reader) = Reader::open(path, stop).map_err(|fault| refusal(fault, path))? {
-                let ledger = ledger.get_or_insert_with(|| Ledger::new(reader.header().clone()));
+                let ledger = ledger.get_or_insert_with(|| new(reader.header().clone()));
                 ledger.absorb(path, reader, observe)?;
             }
         }
@@ -80,6 +102,13 @@ impl Ledger {
         if known.count == record.count {
             return Ok(());
         }
+        if let Some(disputes) = &mut self.disputes {
+            let others = disputes.entry(record.unit).or_default();
+            if others.iter().all(|&(count, _)| count != record.count) {
+                others.push((record.count, path.into()));
+            }
+            return Ok(());
+        }
         Err(Error::Conflict {
             unit: record.unit as usize,
             counts: [known.count, record.count],
@@ -109,6 +138,18 @@ impl Ledger {
 
     pub fn get(&self, unit: u32) -> Option<Record> {
         self.places.get(&unit).map(|&place| self.records[place as usize])
+    }
+
+    /// The units that have several counts, in order.
+    pub fn disputed_units(&self) -> impl Iterator<Item = u32> {
+        self.disputes.iter().flat_map(|disputes| disputes.keys().copied())
+    }
+
+    /// Each count of a unit, with the first file that holds it.
+    pub fn counts_of(&self, unit: u32) -> impl Iterator<Item = (u128, &Path)> {
+        let first = self.get(unit).map(|record| (record.count, self.source(&record)));
+        let others = self.disputes.as_ref().and_then(|disputes| disputes.get(&unit));
+        first.into_iter().chain(others.into_iter().flatten().map(|(count, path)| (*count, &**path)))
     }
 
     /// The first file that holds a record of this ledger.

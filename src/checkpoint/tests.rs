@@ -18,7 +18,7 @@ use crate::stop::Stop;
 
 fn header(n: usize) -> Header {
     let job = Job::new(Problem::whole(n), None).unwrap();
-    Header { job, plan: "reference-1".parse().unwrap(), units: 64, cost: 64 }
+    Header { job, plan: "reference-1".parse().unwrap(), units: 64, cost: 64, audit: None }
 }
 
 fn records() -> [Record; 3] {

@@ -24,7 +24,7 @@ fn run() -> Exit {
         Command::Status(args) => args.run(),
         Command::Bench(args) => args.run(),
         Command::Merge(args) => args.run(),
-        Command::Verify(args) => args.run(),
+        Command::Verify(args) => args.run(&matches),
         Command::Board(command) => command.run(),
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),

@@ -22,9 +22,9 @@ pub struct Sizes {
 }
 
 /// A flag's value, or `None` for `auto`.
-type OrAuto<T> = Option<T>;
+pub type OrAuto<T> = Option<T>;
 
-fn or_auto<T>(all: &[T]) -> impl TypedValueParser<Value = OrAuto<T>>
+pub fn or_auto<T>(all: &[T]) -> impl TypedValueParser<Value = OrAuto<T>>
 where
     T: Display + FromStr + Clone + Send + Sync + 'static,
 {

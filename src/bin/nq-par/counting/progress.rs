@@ -81,6 +81,11 @@ impl<'a> Reporter<'a> {
             Event::Autosaving { path, .. } => {
                 self.note(format_args!("this is a long run, so it now saves to {path:?}"));
             }
+            Event::Differs { unit, .. } if self.created.elapsed() >= FIRST_LOG_LINE => {
+                self.warn(format_args!(
+                    "unit {unit} differs when counted again; the audit goes on"
+                ));
+            }
             Event::SaveFailed(error) => self.warn_of_failed_save(error),
             Event::SaveRecovered => {
                 self.last_save_warning = None;
@@ -95,7 +100,7 @@ impl<'a> Reporter<'a> {
             self.last_save_warning = Some(Instant::now());
             self.warn(format_args!(
                 "WORK IS NOT BEING SAVED: {error}\n\
-                 the count goes on, and saves it all as soon as that is mended"
+                 the work goes on, and saves it all as soon as that is mended"
             ));
         }
     }

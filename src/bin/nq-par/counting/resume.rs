@@ -1,20 +1,38 @@
-//! Spells the command that resumes a stopped count, so that it can be pasted into a shell.
+//! Spells the command that resumes a stopped run, so that it can be pasted into a shell.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 use os_display::Quotable;
 
-use super::CountArgs;
+use super::{CountArgs, VerifyArgs};
 
 /// The count that `matches` describes, with some flags added or replaced.
 pub fn command(matches: &ArgMatches, changes: &[(&str, &OsStr)]) -> String {
+    spell(flags::<CountArgs>(matches, changes))
+}
+
+/// The same for an audit of `files`.
+pub fn audit(matches: &ArgMatches, files: &[PathBuf], changes: &[(&str, &OsStr)]) -> String {
+    let mut words = vec!["verify".into()];
+    words.extend(flags::<VerifyArgs>(matches, changes));
+    if files.iter().any(|file| file.as_os_str().as_encoded_bytes().starts_with(b"-")) {
+        words.push("--".into());
+    }
+    words.extend(files.iter().map(OsString::from));
+    spell(words)
+}
+
+fn flags<A: Args>(matches: &ArgMatches, changes: &[(&str, &OsStr)]) -> Vec<OsString> {
     let mut words = Vec::new();
     let is_changed = |flag| changes.iter().any(|&(changed, _)| changed == flag);
 
-    for arg in CountArgs::augment_args(clap::Command::new("count")).get_arguments() {
+    for arg in A::augment_args(clap::Command::new(""))
+        .get_arguments()
+        .filter(|arg| arg.get_id() != "files")
+    {
         let (id, flag) = (arg.get_id().as_str(), arg.get_long().unwrap_or("n"));
         if matches.value_source(id) != Some(ValueSource::CommandLine) || is_changed(flag) {
             continue;
@@ -30,7 +48,7 @@ pub fn command(matches: &ArgMatches, changes: &[(&str, &OsStr)]) -> String {
         }
     }
     changes.iter().for_each(|(flag, value)| push(&mut words, flag, value));
-    spell(words)
+    words
 }
 
 /// The count that a checkpoint describes.
