@@ -1,9 +1,10 @@
 #!/bin/bash
-# One task of the job array that submit.sh starts. It counts one shard, and goes back into the
-# queue until that is done: Slurm requeues it on preemption, unless PreemptMode is CANCEL, and it
-# requeues itself when USR1 announces its time limit.
+# One task of the job array that submit.sh or audit.sh starts. It counts or audits one shard, and
+# goes back into the queue until that is done: Slurm requeues it on preemption, unless PreemptMode is
+# CANCEL, and it requeues itself when USR1 announces its time limit.
 #
 #   shard.sbatch PROGRAM DIRECTORY SHARDS COUNT-FLAG...
+#   shard.sbatch PROGRAM DIRECTORY SHARDS verify VERIFY-FLAG...
 #
 #SBATCH --job-name=nq-par
 #SBATCH --nodes=1
@@ -21,11 +22,16 @@ shard=$SLURM_ARRAY_TASK_ID
 # own flags take precedence.
 granted=()
 [[ " $* " =~ \ (-t|--threads) ]] || granted+=(--threads "$SLURM_CPUS_ON_NODE")
-megabytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * SLURM_CPUS_ON_NODE))}
-[[ " $* " =~ \ --memory ]] || ((megabytes == 0)) || granted+=(--memory "$((megabytes * 4 / 5))M")
+file=$directory/shard-$shard-of-$shards
+if [[ $1 == verify ]]; then
+    command=(verify "$directory/merged.ckpt" "${@:2}" --checkpoint "$file.audit")
+else
+    command=(count "$@" --checkpoint "$file.ckpt")
+    megabytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * SLURM_CPUS_ON_NODE))}
+    [[ " $* " =~ \ --memory ]] || ((megabytes == 0)) || granted+=(--memory "$((megabytes * 4 / 5))M")
+fi
 
-"$program" count "$@" "${granted[@]}" --shard "$shard/$shards" \
-    --checkpoint "$directory/shard-$shard-of-$shards.ckpt" &
+"$program" "${command[@]}" "${granted[@]}" --shard "$shard/$shards" &
 counter=$!
 
 # On TERM, Slurm itself decides between requeueing and ending the job, so scancel still works.
@@ -39,6 +45,8 @@ done
 status=0
 wait "$counter" || status=$?
 
+# An audit has no time limit of its own, so its 3 says that this shard has no units.
+[[ $1 != verify ]] || ((status != 3)) || exit 0
 if ((status == 3 || status == 128 + $(kill -l USR1))); then
     scontrol requeue "${SLURM_ARRAY_JOB_ID}_$shard"
 fi

@@ -10,30 +10,12 @@
 # names the program, if it is not on the PATH. Prints the ids of the two jobs.
 set -euo pipefail
 
-refuse() {
-    printf 'error: %s\n' "$1" >&2
-    echo 'usage: submit.sh DIRECTORY SHARDS [SBATCH-FLAG...] -- COUNT-FLAG...' >&2
-    exit 2
-}
-
-(($# >= 2)) || refuse 'a directory and a number of shards are needed'
-[[ $2 =~ ^([1-9][0-9]{0,5})(%[1-9][0-9]*)?$ ]] || refuse "'$2' is not a number of shards"
-directory=$1 shards=${BASH_REMATCH[1]} at_once=${BASH_REMATCH[2]}
-shift 2
-
-sbatch_flags=()
-while (($# > 0)) && [[ $1 != -- ]]; do
-    [[ $1 != --array* && $1 != -a* ]] || refuse 'SHARDS sets the array; leave out --array'
-    sbatch_flags+=("$1")
-    shift
-done
-(($# >= 2)) || refuse 'say what to count after --, as in -- --n 26'
-shift
-[[ " $* " != *' --time-limit'* ]] || refuse "sbatch's --time limits a task; leave out --time-limit"
-
-program=$(command -v "${NQ_PAR:-nq-par}") || refuse "${NQ_PAR:-nq-par} was not found; set NQ_PAR"
-program=$(realpath "$program")
+usage='submit.sh DIRECTORY SHARDS [SBATCH-FLAG...] -- COUNT-FLAG...'
+needs='what to count after --, as in -- --n 26'
 scripts=$(dirname "$(realpath "$0")")
+# shellcheck source-path=SCRIPTDIR source=array.sh
+source "$scripts/array.sh"
+
 mkdir -p -- "$directory"
 directory=$(realpath -- "$directory")
 
@@ -72,18 +54,5 @@ if [[ " $* " != *' --plan'* && $("$program" count --help) == *--plan* ]]; then
     set -- "$@" --plan "$plan"
 fi
 
-# If this runs inside a job, the tasks must not take that job's memory for their own.
-unset SLURM_MEM_PER_NODE SLURM_MEM_PER_CPU
-
-# Slurm expands % in the name of a log.
-logs=${directory//%/%%}
-array=$(sbatch --parsable --array="1-$shards$at_once" --output="$logs/shard-%a.log" \
-    "${sbatch_flags[@]}" "$scripts/shard.sbatch" "$program" "$directory" "$shards" "$@")
-array=${array%%;*}
-
-# The merge needs the same account and partition, but it is one small job.
-merge=$(sbatch --parsable "${sbatch_flags[@]}" --cpus-per-task=1 --time=15 --time-min=15 \
-    --dependency="afterany:$array" --output="$logs/merge.log" \
-    "$scripts/merge.sbatch" "$program" "$directory")
-
-echo "$array ${merge%%;*}"
+submit_array shard "$@"
+submit_last merge

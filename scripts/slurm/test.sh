@@ -1,7 +1,7 @@
 #!/bin/bash
 # Counts n = 20 with submit.sh on a real one-node Slurm, and has two tasks requeued in mid-run: one
 # as by preemption, and one as by its time limit. Then it finishes a directory that another plan
-# than the default began.
+# than the default began, and audits that.
 #
 # It needs root, a release build, and Debian's slurmctld, slurmd, slurm-client and munge. The
 # daemons are its own: they keep their files in a temporary directory, listen on 127.0.0.1 only,
@@ -136,4 +136,14 @@ if scripts/slurm/submit.sh "$run" 4 -- --n 14 --plan split-1 2>"$work/refusal"; 
     fail 'another plan was let into the directory'
 fi
 grep -q 'another job' "$work/refusal" || fail "$(<"$work/refusal")"
+
+# Two units for three shards, so that one has nothing to do.
+scripts/slurm/audit.sh "$run" 3 -- --sample 2 --seed 5 >/dev/null
+await queue_is_empty
+grep -q '"units_checked":2,"units_wrong":0' "$run/audit.json" || fail 'audit.json lacks the sample'
+grep -q 'holds 2 of 2 units' "$run/report.log" || fail 'the shards left units to the report'
+if scripts/slurm/audit.sh "$run" 3 -- --all --method search 2>"$work/refusal"; then
+    fail 'an audit with a flag that cannot apply was submitted'
+fi
+grep -q 'use the plain method' "$work/refusal" || fail "$(<"$work/refusal")"
 echo 'slurm test: passed'

@@ -1,6 +1,8 @@
 //! Counting as its users meet it: through the library's public surface, and through the binary.
 
 #[cfg(feature = "cli")]
+mod audits;
+#[cfg(feature = "cli")]
 mod checkpoints;
 #[cfg(feature = "cli")]
 mod command_line;

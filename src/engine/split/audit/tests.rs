@@ -52,6 +52,18 @@ fn the_search_gives_the_quick_row_sets_on_every_back_end() {
     assert_eq!(checked, 30);
 }
 
+/// A count of these boards takes too long, but their numbers of units depend on every rule.
+#[test]
+fn the_readings_of_large_boards_have_the_units_of_the_plans() {
+    for (plan, sizes) in [("split-1", 14..=28), ("split-2", 14..=32)] {
+        for n in sizes {
+            let plan = plan.parse::<PlanName>().unwrap().build(&Problem::whole(n)).unwrap();
+            let auditor = plan.auditor(Method::Plain, Simd::Portable);
+            assert_eq!(auditor.units(), plan.units(), "{} of n = {n}", plan.name());
+        }
+    }
+}
+
 #[test]
 fn both_methods_heed_a_stop() {
     let stopped = Stop::new();

@@ -12,6 +12,8 @@ mod colour;
 mod leaves;
 mod moves;
 mod nodes;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod tree;
 mod walk;
