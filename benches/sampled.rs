@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 #[command(name = "sampled")]
 struct Flags {
     /// The boards
-    #[arg(long, num_args = 1.., default_values_t = [22, 23, 24, 25, 26, 27, 28])]
+    #[arg(long, num_args = 1.., default_values_t = [22, 23, 24, 25, 26, 27, 28, 29, 30])]
     n: Vec<usize>,
     /// Probes for each board [default: fewer as the board grows]
     #[arg(long)]
@@ -31,7 +31,7 @@ struct Flags {
     #[arg(long, num_args = 1.., default_values = ["split", "backtrack"])]
     engine: Vec<Sampled>,
     /// avx512, avx2, neon or portable [default: the best]
-    #[arg(long, value_parser = parse_simd)]
+    #[arg(long)]
     simd: Option<Simd>,
     /// Also write the figures to this file, as JSON
     #[arg(long)]
@@ -67,16 +67,10 @@ impl Sampled {
     fn probes(self, n: usize) -> usize {
         match (self, n) {
             (Sampled::Backtrack, _) => 512,
-            (Sampled::Split, ..=24) => 512,
-            (Sampled::Split, 25..=26) => 128,
-            (Sampled::Split, 27..) => 48,
+            (Sampled::Split, ..=28) => 600,
+            (Sampled::Split, 29..) => 300,
         }
     }
-}
-
-fn parse_simd(name: &str) -> Result<Simd, &'static str> {
-    let all = [Simd::Avx512, Simd::Avx2, Simd::Neon, Simd::Portable];
-    all.into_iter().find(|simd| simd.to_string() == name).ok_or("no such back end")
 }
 
 fn cpu_name() -> Option<String> {

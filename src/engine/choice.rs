@@ -103,9 +103,9 @@ fn split_is_faster(problem: &Problem, slowness: f64) -> bool {
     nodes > NODES_TO_START && (!problem.has_closed_squares() || plan_is_cheap())
 }
 
-/// Whether the family kernel beats the join, which saves more on boards of even size.
+/// Whether the family kernel beats the join. On smaller boards its buckets stay nearly empty.
 fn families_are_faster(problem: &Problem) -> bool {
-    problem.n() >= 23 && !problem.has_closed_squares()
+    problem.n() >= 21 && !problem.has_closed_squares()
 }
 
 impl Engine {
@@ -147,6 +147,15 @@ mod tests {
             let expected = if n >= 13 { Engine::Split } else { Engine::Backtrack };
             assert_eq!(Engine::best_for(&Problem::whole(n)), expected, "n = {n}");
         }
+    }
+
+    #[test]
+    fn whole_boards_follow_split_2_from_21_on() {
+        let plan = |problem: Problem| Wanted::Engine(Engine::Split).best_plan(&problem).to_string();
+        for n in 0..=crate::MAX_N {
+            assert_eq!(plan(Problem::whole(n)), if n >= 21 { "split-2" } else { "split-1" });
+        }
+        assert_eq!(plan(Problem::whole(26).within_row_set(0x1b_a53c)), "split-1");
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Checkpoints that the first release wrote. Every later one must read and finish them, so the
+//! Checkpoints that each plan's first release wrote. Every later one must read and finish them, so the
 //! files in `format-1` are never made again.
 
 use std::collections::BTreeSet;
@@ -10,9 +10,11 @@ use serde_json::json;
 use crate::sandbox::{Ended, Sandbox};
 
 /// Each has a finished file, and one with `-half` in its name.
-const JOBS: [(&str, &str, &str); 6] = [
+const JOBS: [(&str, &str, &str); 8] = [
     ("split-14", "14", "365596"),
     ("split-13", "13", "73712"),
+    ("split-2-14", "14", "365596"),
+    ("split-2-13", "13", "73712"),
     ("split-12-b4", "12 --place b4", "1275"),
     ("split-14-row-set", "14 --row-set 0x1e1e", "244"),
     ("backtrack-11", "11", "2680"),

@@ -27,9 +27,10 @@ pub struct EstimateArgs {
     #[command(flatten)]
     threads: ThreadsArg,
 
-    /// Sample for up to about this long; more time gives smaller errors
-    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "8s")]
-    sample_time: Duration,
+    /// Sample for up to about this long; more time gives smaller errors [default: 8s, and 1m from
+    /// n = 29]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    sample_time: Option<Duration>,
 
     /// Make exactly this many probes instead
     #[arg(long, value_name = "K", conflicts_with = "sample_time")]
@@ -48,19 +49,25 @@ pub struct EstimateArgs {
 }
 
 impl EstimateArgs {
+    fn sampling(&self, n: usize) -> Sampling {
+        // Probes grow with the board, and errors under a tenth take a few hundred of them.
+        let usual_time = Duration::from_secs(if n >= 29 { 60 } else { 8 });
+        match self.probes {
+            Some(probes) => Sampling::Probes(probes as usize),
+            None => Sampling::Timed(self.sample_time.unwrap_or(usual_time)),
+        }
+    }
+
     pub fn run(&self) -> Exit {
         let Jobs { counts, is_range } = self.job.jobs(&self.progress.quiet)?;
         let cpus = available_threads();
         let threads = self.threads.given().unwrap_or(cpus);
-        let sampling = match self.probes {
-            Some(probes) => Sampling::Probes(probes as usize),
-            None => Sampling::Timed(self.sample_time),
-        };
         let mut table = self.format.table(is_range);
         for (n, count) in counts {
             let mut reporter = Reporter::new(&self.progress, format_args!("n = {n}"))?;
             let count = count.threads(threads);
-            let estimate = count.estimate_with(sampling, self.seed, |event| reporter.show(event));
+            let estimate =
+                count.estimate_with(self.sampling(n), self.seed, |event| reporter.show(event));
             let estimate = estimate.map_err(|error| explain(n, error))?;
             drop(reporter);
 

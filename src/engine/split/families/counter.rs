@@ -132,7 +132,7 @@ impl Kernel for Corner<'_> {
             let has_it = |family: &&Family| family.members.contains(&member);
             families[parity].iter().find(has_it).expect("the families cover the list")
         });
-        // Fills take about three times as long with each line that the board gains.
+        // Small boards take more row sets, so that setting up is not most of a probe.
         let most = 2 << (28usize.saturating_sub(unit.sizes.n) / 2).min(4);
         let rows = [1, 0].map(|other| {
             tile[other].members.choose_multiple(&mut self.random, most).copied().collect::<Vec<_>>()

@@ -10,7 +10,7 @@
 //! | `cover.rs` | gathers row sets into families |
 //! | `grow.rs` | places the queens of the X side and of a stem |
 //! | `nodes.rs` | keeps the nodes that several phases start from |
-//! | `buckets.rs` | files those nodes by their odd columns |
+//! | `buckets.rs` | files finished nodes by their odd columns |
 //! | `columns.rs` | numbers the sets of odd columns, and knows which lead to a wanted Y |
 //! | `last_two.rs` | counts the last two queens, for a whole batch of row sets at once |
 //! | `cells.rs` | the sums, narrow and wide, with their bounds and their products |
