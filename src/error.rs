@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 
-use crate::limits::{MAX_FILE_BYTES, MAX_N, MAX_PREFIX_ROWS, MAX_SHARDS, MAX_THREADS};
+use crate::limits::{
+    MAX_FILE_BYTES, MAX_N, MAX_PREFIX_ROWS, MAX_SHARDS, MAX_SYMMETRIC_N, MAX_THREADS,
+};
 use crate::paths::lock_of;
 use crate::simd::Simd;
 
@@ -16,6 +18,17 @@ pub enum Error {
     /// The board is larger than [`MAX_N`].
     #[error("n = {0} is too large to count; the largest board is n = {MAX_N}")]
     BoardTooLarge(usize),
+
+    /// The board is larger than [`MAX_SYMMETRIC_N`], or than [`MAX_N`] with some squares closed.
+    #[error(
+        "n = {0} is too large; symmetric solutions are counted up to n = {MAX_SYMMETRIC_N}, and \
+         with constraints or a row set up to n = {MAX_N}"
+    )]
+    SymmetricBoardTooLarge(usize),
+
+    /// The text or the numbers do not name a leap.
+    #[error("a leap is A,B: two whole numbers that are not both 0, such as 1,2 for a knight's")]
+    BadLeaper,
 
     /// The row set names a row that the board does not have.
     #[error(
@@ -154,6 +167,10 @@ pub enum Error {
         "the search audits only the split engine, and these files follow {0}; use the plain method"
     )]
     NoSearch(String),
+
+    /// The audit's search was asked for, but it made the count, as it does for leapers.
+    #[error("the search counted these leapers, and cannot audit itself; use the plain method")]
+    SearchCounted,
 
     /// The audit, which reads a plan's definition for itself, finds another number of units.
     #[error(

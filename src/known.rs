@@ -11,6 +11,20 @@ pub(crate) const UNIQUE: &str = "A002562";
 pub(crate) const HALF_TURN: &str = "A032522";
 /// Solutions that a quarter turn leaves unchanged.
 pub(crate) const QUARTER_TURN: &str = "A033148";
+/// Solutions for each column of the top row's queen: a triangle.
+pub(crate) const FIRST_ROW: &str = "A059963";
+/// The ways to fill the first k rows, over all k.
+pub(crate) const NODES: &str = "A319283";
+/// Solutions on the torus.
+pub(crate) const TORUS: &str = "A051906";
+/// Solutions of queens that also make a leap.
+pub(crate) const LEAPERS: [([u32; 2], &str); 5] = [
+    ([1, 2], "A051223"),
+    ([1, 3], "A189864"),
+    ([1, 5], "A189866"),
+    ([2, 4], "A189868"),
+    ([3, 5], "A189871"),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Published {

@@ -9,6 +9,7 @@
 //! | to | use |
 //! |---|---|
 //! | count, with checkpoints, shards, progress and cancellation | [`Count`] |
+//! | count leapers, the torus, symmetric solutions, or a table | [`Rules`], [`Count::symmetric`], [`Count::breakdown`] |
 //! | predict the time and the result of a count | [`Count::estimate`] |
 //! | go on from a checkpoint, whatever it is of | [`Checkpoint`] |
 //! | see how far runs are, and whether they are alive | [`Statuses`] |
@@ -48,13 +49,13 @@ mod symmetric;
 
 pub use error::{CheckpointFault, Error};
 pub use event::{Event, Progress, Stage};
-pub use job::{Engine, Method, PlanName, Shard};
-pub use limits::{MAX_N, MAX_THREADS};
+pub use job::{By, Engine, Leaper, Method, PlanName, Rules, Shard, Turn};
+pub use limits::{MAX_N, MAX_SYMMETRIC_N, MAX_THREADS};
 pub use pool::available_threads;
 pub use run::{
-    Check, Checkpoint, Count, CrossCheck, Estimate, Measured, Merge, Merged, Outcome, Quantity,
-    Running, Sample, Sampling, Scaling, Status, Statuses, Tally, Unique, Verdict, Verified, Verify,
-    WrongUnit,
+    Breakdown, Check, Checkpoint, Count, CrossCheck, Estimate, Measured, Merge, Merged, Outcome,
+    Quantity, Running, Sample, Sampling, Scaling, Status, Statuses, Tally, Unique, Verdict,
+    Verified, Verify, WrongUnit,
 };
 pub use simd::Simd;
 pub use stop::Stop;

@@ -3,6 +3,9 @@
 /// The largest board that can be counted.
 pub const MAX_N: usize = 32;
 
+/// The largest board whose symmetric solutions can be counted.
+pub const MAX_SYMMETRIC_N: usize = 64;
+
 /// The most threads that a job may use.
 pub const MAX_THREADS: usize = 4096;
 

@@ -1,29 +1,21 @@
-//! Solutions that a turn of the board leaves unchanged, and from them the count up to symmetry.
-//!
-//! In such a solution each queen comes with its images under the turn, so the search places a
-//! whole orbit of two or four queens at a time and is a half or a quarter as deep as a full one.
+//! The count up to symmetry, from the solutions that a turn of the board leaves unchanged.
 
 use rayon::prelude::*;
 
-use crate::bits::low_bits;
-use crate::board::{Square, ones};
-use crate::limits::MAX_N;
+use crate::engine::Wanted;
+use crate::job::{Problem, Rules, Turn};
+use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
 
-/// The first orbits are tried in parallel, which gives thousands of tasks on large boards.
-const PARALLEL_ORBITS: usize = 3;
-
-/// With fewer free rows than this, a search ends too soon to be worth stopping.
-const STOPPABLE_ROWS: u32 = 12;
-
-/// How many solutions a half turn leaves unchanged (OEIS A032522). Runs on the current pool.
-pub(crate) fn half_turn(n: usize, stop: &Stop) -> Result<u128, Stopped> {
-    count_fixed(n, 2, stop)
-}
-
-/// How many solutions a quarter turn leaves unchanged (OEIS A033148). Runs on the current pool.
-pub(crate) fn quarter_turn(n: usize, stop: &Stop) -> Result<u128, Stopped> {
-    count_fixed(n, 4, stop)
+/// How many solutions `turn` leaves unchanged. Runs on the current pool.
+pub(crate) fn count(n: usize, rules: Rules, turn: Turn, stop: &Stop) -> Result<u128, Stopped> {
+    let problem = Problem::whole(n).under(rules, Some(turn));
+    let plan = Wanted::Any.best_plan(&problem).build(&problem).expect("a default is never refused");
+    let threads = rayon::current_num_threads();
+    let counter = plan.counter(Simd::best(), threads, plan.memory(threads));
+    // This search reserves no memory, so only a stop can halt it.
+    let count_unit = |unit| counter.count(unit, &stop.into()).map_err(|_| Stopped);
+    (0..plan.units()).into_par_iter().map(count_unit).sum()
 }
 
 /// The number of solutions up to rotation and reflection (OEIS A002562), by Burnside's lemma: the
@@ -37,112 +29,18 @@ pub(crate) fn unique(n: usize, total: u128, half_turn: u128, quarter_turn: u128)
     (fixed % 8 == 0).then_some(fixed / 8)
 }
 
-/// The lines that some queens take, a bit for each.
-#[derive(Clone, Copy, Default)]
-struct Lines {
-    rows: u64,
-    columns: u64,
-    falling: u64,
-    rising: u64,
-}
-
-impl Lines {
-    fn through(square: Square, n: usize) -> Lines {
-        Lines {
-            rows: 1 << square.row(),
-            columns: 1 << square.column(),
-            falling: 1 << square.falling(n),
-            rising: 1 << square.rising(),
-        }
-    }
-
-    fn with(self, other: Lines) -> Lines {
-        Lines {
-            rows: self.rows | other.rows,
-            columns: self.columns | other.columns,
-            falling: self.falling | other.falling,
-            rising: self.rising | other.rising,
-        }
-    }
-}
-
-fn count_fixed(n: usize, orbit_size: usize, stop: &Stop) -> Result<u128, Stopped> {
-    assert!(n <= MAX_N);
-    // Only the centre square is its own image. Every other queen is one of a whole orbit.
-    if n % orbit_size > 1 {
-        return Ok(0);
-    }
-    if n <= 1 {
-        return Ok(1);
-    }
-    // A queen on a long diagonal would attack its image, unless it is the one in the centre.
-    let mut taken = Lines { falling: 1 << (n - 1), rising: 1 << (n - 1), ..Lines::default() };
-    if n % 2 == 1 {
-        taken = Lines::through(Square::new(n / 2, n / 2), n);
-    }
-    let orbits = (0..n * n).map(|index| orbit(Square::new(index / n, index % n), n, orbit_size));
-    let search = Search { n, orbits: orbits.collect(), stop };
-    // Mirror images pair the solutions off: count those whose first queen is in the left half.
-    Ok(2 * u128::from(search.in_parallel(taken, low_bits(n / 2).into(), PARALLEL_ORBITS)?))
-}
-
-/// The lines taken by a queen and its images.
-fn orbit(queen: Square, n: usize, orbit_size: usize) -> Lines {
-    let turned = |square: &Square| Some(Square::new(square.column(), n - 1 - square.row()));
-    let images = std::iter::successors(Some(queen), turned).take(4).step_by(4 / orbit_size);
-    images.map(|image| Lines::through(image, n)).fold(Lines::default(), Lines::with)
-}
-
-struct Search<'a> {
-    n: usize,
-    /// For each square, in reading order.
-    orbits: Vec<Lines>,
-    stop: &'a Stop,
-}
-
-impl Search<'_> {
-    /// The free row nearest the centre, where queens rule out the most, and its free columns.
-    #[inline]
-    fn next_row(&self, taken: Lines) -> Option<(usize, u64)> {
-        let row = (!taken.rows & u64::from(low_bits(self.n / 2))).checked_ilog2()? as usize;
-        let attacked = taken.columns | taken.falling >> (self.n - 1 - row) | taken.rising >> row;
-        Some((row, !attacked & u64::from(low_bits(self.n))))
-    }
-
-    #[inline]
-    fn place(&self, taken: Lines, row: usize, column: usize) -> Lines {
-        taken.with(self.orbits[row * self.n + column])
-    }
-
-    fn in_parallel(&self, taken: Lines, allowed: u64, levels: usize) -> Result<u64, Stopped> {
-        self.stop.check()?;
-        let Some((row, free)) = self.next_row(taken).filter(|_| levels > 0) else {
-            return self.in_sequence(taken, self.n as u32 - taken.rows.count_ones());
-        };
-        let columns: Vec<usize> = ones(free & allowed).collect();
-        columns
-            .into_par_iter()
-            .map(|column| self.in_parallel(self.place(taken, row, column), u64::MAX, levels - 1))
-            .sum()
-    }
-
-    /// `free_rows` may be too high; it only decides how often to look at the stop flag.
-    fn in_sequence(&self, taken: Lines, free_rows: u32) -> Result<u64, Stopped> {
-        if free_rows >= STOPPABLE_ROWS {
-            self.stop.check()?;
-        }
-        let Some((row, free)) = self.next_row(taken) else { return Ok(1) };
-        let mut count = 0;
-        for column in ones(free) {
-            count += self.in_sequence(self.place(taken, row, column), free_rows - 2)?;
-        }
-        Ok(count)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::limits::MAX_N;
+
+    fn half_turn(n: usize, stop: &Stop) -> Result<u128, Stopped> {
+        count(n, Rules::default(), Turn::Half, stop)
+    }
+
+    fn quarter_turn(n: usize, stop: &Stop) -> Result<u128, Stopped> {
+        count(n, Rules::default(), Turn::Quarter, stop)
+    }
 
     fn published(sequence: &str, n: usize) -> u128 {
         crate::known::term(sequence, n).unwrap().value
@@ -160,8 +58,8 @@ mod tests {
     }
 
     #[test]
-    fn quarter_turns_match_up_to_the_largest_board() {
-        for n in 21..=MAX_N {
+    fn quarter_turns_match_past_the_width_of_a_lane() {
+        for n in 21..=35 {
             assert_eq!(quarter_turn(n, &Stop::new()), Ok(published("A033148", n)), "{n}");
         }
     }

@@ -17,6 +17,8 @@ FROZEN = {
     "engine::split::plan": (*LEAVES, "engine::split::plan"),
     "engine::backtrack::tasks": (*LEAVES, "engine::backtrack::node"),
     "engine::backtrack::node": LEAVES,
+    "engine::backtrack::ruled::tasks": (*LEAVES, "engine::backtrack::ruled::tree"),
+    "engine::backtrack::ruled::tree": LEAVES,
 }
 
 INTERFACE = ("engine::Auditor", "engine::Halt", "engine::Recount", "engine::reserve")
@@ -25,6 +27,7 @@ INTERFACE = ("engine::Auditor", "engine::Halt", "engine::Recount", "engine::rese
 SECOND_OPINIONS = {
     "engine::split::audit": INTERFACE,
     "engine::recount": INTERFACE,
+    "engine::ruled_recount": INTERFACE,
 }
 
 

@@ -5,12 +5,14 @@
 use std::fmt;
 
 use super::{BitSet, Square};
+use crate::job::Rules;
 
-/// Two queens that share a row, a column or a diagonal.
+/// Two queens that share a row, a column or a diagonal, or that are a leap apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attack {
     n: usize,
     queens: [Square; 2],
+    is_a_leap: bool,
 }
 
 impl Attack {
@@ -31,7 +33,12 @@ impl fmt::Display for Attack {
             (true, true) => return write!(f, "two queens stand on {}", describe(first)),
             (true, false) => "row",
             (false, true) => "column",
-            (false, false) => "diagonal",
+            _ if self.is_a_leap => {
+                let [first, second] = self.queens.map(describe);
+                return write!(f, "the queens on {first} and {second} are a leap apart");
+            }
+            _ if first.is_in_line_with(second) => "diagonal",
+            _ => "diagonal that wraps around the board",
         };
         write!(f, "the queens on {} and {} share a {line}", describe(first), describe(second))
     }
@@ -69,10 +76,49 @@ pub(super) fn fault(n: usize, queens: impl Iterator<Item = Square> + Clone) -> O
         if !lines_through(queen, n).into_iter().all(|line| taken.insert(line)) {
             // The search ends at an earlier queen, the one that took the line.
             let attacker = queens.clone().find(|other| other.is_in_line_with(queen))?;
-            return Some(Fault::Attack(Attack { n, queens: [attacker, queen] }));
+            return Some(Fault::Attack(Attack { n, queens: [attacker, queen], is_a_leap: false }));
         }
     }
     (0..n).find(|&row| !taken.contains(row)).map(Fault::EmptyRow)
+}
+
+/// The attacks that `rules` add to those of chess. Of several queens in a row, which attack each
+/// other anyway, a leap finds only the last.
+pub(super) fn further_attacks(
+    n: usize,
+    queens: &[Square],
+    rules: Rules,
+) -> impl Iterator<Item = Attack> {
+    let wrapped = move |queen: Square| [queen.falling(n) % n, n + queen.rising() % n];
+    let mut taken = BitSet::new(if rules.torus { 2 * n } else { 0 });
+    let on_torus = if rules.torus { queens } else { &[] };
+    let lines = on_torus.iter().flat_map(move |&queen| wrapped(queen).map(|line| (line, queen)));
+    let around =
+        lines.filter(move |&(line, _)| !taken.insert(line)).filter_map(move |(line, queen)| {
+            let attacker = *queens.iter().find(|&&other| wrapped(other).contains(&line))?;
+            Some(Attack { n, queens: [attacker, queen], is_a_leap: false })
+        });
+
+    let leaps = rules.leaper.into_iter().flat_map(move |leaper| {
+        let mut columns = vec![u32::MAX; n];
+        queens.iter().for_each(|queen| columns[queen.row()] = queen.column() as u32);
+        let line_at = move |line: usize, by: i64| {
+            let line = line as i64 + by;
+            usize::try_from(if rules.torus { line.rem_euclid(n as i64) } else { line }).ok()
+        };
+        let [a, b] = leaper.lengths().map(i64::from);
+        // Each leap upwards is the reverse of one of these.
+        let leaps = queens
+            .iter()
+            .flat_map(move |&queen| [(a, b), (a, -b), (b, a), (b, -a)].map(|leap| (queen, leap)));
+        leaps.filter_map(move |(queen, (down, across))| {
+            let (row, column) = (line_at(queen.row(), down)?, line_at(queen.column(), across)?);
+            let target = Square::new(row, column);
+            let is_hit = column < n && *columns.get(row)? as usize == column && target != queen;
+            is_hit.then_some(Attack { n, queens: [queen, target], is_a_leap: true })
+        })
+    });
+    around.chain(leaps)
 }
 
 #[cfg(test)]

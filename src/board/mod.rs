@@ -52,6 +52,7 @@ pub use text::Format;
 pub(crate) use bit_set::{BitSet, ones};
 pub(crate) use constraints::MAX_BITMASK_SIZE;
 pub(crate) use error::within_limit;
+pub(crate) use svg::write_heat_map;
 
 /// The largest board that can be solved, read or checked.
 pub const MAX_SIZE: usize = 100_000_000;

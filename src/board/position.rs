@@ -1,6 +1,7 @@
 //! Queens standing anywhere: what is read from a file, before anyone knows whether it is right.
 
 use super::{Error, Fault, MAX_SIZE, Square, check, within_limit};
+use crate::job::Rules;
 
 /// Any number of queens on an n x n board. Their order does not matter to equality.
 ///
@@ -65,6 +66,12 @@ impl Board {
     /// Why this is not a solution, or `None` if it is one. Takes linear time.
     pub fn fault(&self) -> Option<Fault> {
         check::fault(self.n, self.queens.iter().copied())
+    }
+
+    /// The same, for queens that attack by these rules.
+    pub fn fault_under(&self, rules: Rules) -> Option<Fault> {
+        let further = || check::further_attacks(self.n, &self.queens, rules).next();
+        self.fault().or_else(|| further().map(Fault::Attack))
     }
 }
 

@@ -22,8 +22,8 @@ use std::time::Duration;
 
 use crate::engine::Plan;
 use crate::error::CheckpointFault;
-use crate::job::{Job, Method, PlanName, Problem, Shard};
-use crate::limits::MAX_N;
+use crate::job::{Job, Method, PlanName, Problem, Rules, Shard, Turn};
+use crate::limits::{MAX_N, MAX_SYMMETRIC_N};
 
 pub(super) const MAGIC: &str = "nq-par checkpoint ";
 const VERSION: u64 = 1;
@@ -106,13 +106,14 @@ impl Header {
     /// The lines that the header's checksum covers.
     fn fields(&self) -> String {
         let Header { job, plan, units, cost, audit } = self;
-        let n = job.n();
+        // The rules stand in the plan's line, so that a release that lacks one refuses the file.
+        let (n, rules) = (job.n(), job.board.rules_in_words());
         let engine = audit.map_or(plan.engine().to_string(), |method| format!("{AUDIT}{method}"));
         let row_set = job.row_set.map_or("any".into(), |rows| format!("{rows:#x}"));
         let open = if job.board.has_closed_squares() { job.open_in_hex() } else { "all".into() };
         format!(
             "{MAGIC}{VERSION}\nn {n}\nrow-set {row_set}\nopen {open}\n\
-             engine {engine}\nplan {plan}\nunits {units}\ncost {cost}\n\
+             engine {engine}\nplan {plan}{rules}\nunits {units}\ncost {cost}\n\
              columns unit count milliseconds checksum\n"
         )
     }
@@ -140,9 +141,10 @@ impl Header {
 
         let [_, n, row_set, open, engine, plan, units, cost, _] =
             fields.each_ref().map(|line| line.split_once(' ').map_or("", |(_, value)| value));
-        let plan = plan.parse().map_err(|_| CheckpointFault::UnknownPlan(plan.into()))?;
+        let (plan, rules, turn) =
+            parse_plan(plan).ok_or_else(|| CheckpointFault::UnknownPlan(plan.into()))?;
         let header = || {
-            let job = parse_job(n, row_set, open)?;
+            let job = parse_job(n, row_set, open, rules, turn)?;
             let (units, cost) = (units.parse().ok()?, cost.parse().ok()?);
             let audit = engine.strip_prefix(AUDIT).and_then(|method| method.parse().ok());
             Some(Header { job, plan, units, cost, audit })
@@ -171,9 +173,24 @@ impl fmt::Display for Header {
     }
 }
 
-fn parse_job(n: &str, row_set: &str, open: &str) -> Option<Job> {
+fn parse_plan(text: &str) -> Option<(PlanName, Rules, Option<Turn>)> {
+    let mut parts = text.split(" with ");
+    let (plan, mut rules, mut turn) = (parts.next()?.parse().ok()?, Rules::default(), None);
+    for rule in parts {
+        match rule.split_once(' ') {
+            Some(("leaper", leap)) => rules.leaper = Some(leap.parse().ok()?),
+            Some(("symmetric", name)) => turn = Some(name.parse().ok()?),
+            None if rule == "torus" => rules.torus = true,
+            _ => return None,
+        }
+    }
+    Some((plan, rules, turn))
+}
+
+fn parse_job(n: &str, row_set: &str, open: &str, rules: Rules, turn: Option<Turn>) -> Option<Job> {
     let hex = |text| u32::from_str_radix(text, 16).ok();
-    let n = n.parse().ok().filter(|&n| n <= MAX_N)?;
+    let n =
+        n.parse().ok().filter(|&n| n <= if turn.is_some() { MAX_SYMMETRIC_N } else { MAX_N })?;
     let row_set = if row_set == "any" { None } else { Some(hex(row_set.strip_prefix("0x")?)?) };
     let board = if open == "all" {
         Problem::whole(n)
@@ -181,7 +198,7 @@ fn parse_job(n: &str, row_set: &str, open: &str) -> Option<Job> {
         let rows: Vec<u32> = open.split(' ').map(hex).collect::<Option<_>>()?;
         (rows.len() == n).then(|| Problem::with_open(rows))?
     };
-    Job::new(board, row_set).ok()
+    Job::new(board.under(rules, turn), row_set).ok()
 }
 
 /// Writes and reads the entries under one header.

@@ -5,12 +5,13 @@
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Plan;
-use super::backtrack::{self, BacktrackPlan};
-use super::reference::ReferencePlan;
-use super::split::{Split1Plan, Split2Plan};
+use super::backtrack::{self, BacktrackDepths, BacktrackPlan, RuledPlan};
+use super::reference::{ReferenceDepths, ReferencePlan};
+use super::split::{LeaperPlan, Split1Plan, Split2Plan};
+use super::{Depths, Plan};
 use crate::error::Error;
-use crate::job::{Engine, Named, PlanName, Problem};
+use crate::job::{Engine, Named, PlanName, Problem, Rules};
+use crate::simd::Simd;
 
 /// How much of the choice the caller has made.
 #[derive(Clone, Copy, Debug)]
@@ -38,12 +39,38 @@ impl Wanted {
             Wanted::Plan(plan) => plan,
         }
     }
+
+    /// What counts the ways to fill the first rows.
+    pub fn depths(self, problem: &Problem, simd: Simd) -> Result<Box<dyn Depths>, Error> {
+        if problem.turn().is_some() {
+            return Err(Error::Incompatible(
+                "a table by depth fills the rows from the top, and a symmetric count does not",
+            ));
+        }
+        let wanted = if let Wanted::Any = self { Wanted::Engine(Engine::Backtrack) } else { self };
+        Ok(match wanted.best_plan(problem).0 {
+            Named::Backtrack1 { prefix_rows } => {
+                Box::new(BacktrackDepths::new(problem, prefix_rows, simd)?)
+            }
+            Named::Reference1 => Box::new(ReferenceDepths(problem.clone())),
+            _ => {
+                return Err(Error::Incompatible(
+                    "a table by depth fills the rows from the top, and the split engine does not",
+                ));
+            }
+        })
+    }
 }
 
 impl PlanName {
     /// The plan of this name, with the code that counts its units.
     pub(crate) fn build(self, problem: &Problem) -> Result<Box<dyn Plan>, Error> {
         Ok(match self.0 {
+            Named::Split1 | Named::Split2 if problem.has_rules() => {
+                allow_the_split(problem).map_err(Error::Incompatible)?;
+                let ordinary = self.build(&problem.clone().under(Rules::default(), None))?;
+                Box::new(LeaperPlan::new(problem, ordinary))
+            }
             Named::Split1 => Box::new(Split1Plan::new(problem)),
             Named::Split2 if problem.has_closed_squares() => {
                 return Err(Error::Incompatible(
@@ -51,6 +78,9 @@ impl PlanName {
                 ));
             }
             Named::Split2 => Box::new(Split2Plan::new(problem.n())),
+            Named::Backtrack1 { prefix_rows } if problem.has_rules() => {
+                Box::new(RuledPlan::new(problem, prefix_rows)?)
+            }
             Named::Backtrack1 { prefix_rows } => {
                 Box::new(BacktrackPlan::new(problem, prefix_rows)?)
             }
@@ -58,6 +88,24 @@ impl PlanName {
         })
     }
 }
+
+/// Says why the two colours cannot be counted apart, if they cannot.
+fn allow_the_split(problem: &Problem) -> Result<(), &'static str> {
+    if problem.turn().is_some() {
+        Err("the split engine places each queen alone, and a symmetric count places its images too")
+    } else if problem.rules().torus {
+        Err("the split engine needs diagonals that end at the edge, and on a torus they wrap")
+    } else if !problem.rules().keeps_colour() {
+        Err(
+            "the split engine needs a leap that keeps to its colour, and one with A + B odd does not",
+        )
+    } else {
+        Ok(())
+    }
+}
+
+/// From this size on, the split engine counts the leapers of a whole board faster.
+const LEAPERS_SPLIT_FROM: usize = 15;
 
 /// In the time that the split engine takes to start, backtracking visits about this many nodes.
 const NODES_TO_START: f64 = 2e6;
@@ -92,6 +140,10 @@ fn search_nodes(problem: &Problem) -> f64 {
 ///
 /// A search gains from every closed square, but the split engine visits every cell all the same.
 fn split_is_faster(problem: &Problem, slowness: f64) -> bool {
+    if problem.has_rules() {
+        let is_large = problem.n() >= LEAPERS_SPLIT_FROM && !problem.has_closed_squares();
+        return allow_the_split(problem).is_ok() && (is_large || slowness > 1.0);
+    }
     let nodes = slowness * search_nodes(problem);
     let plan_is_cheap = || {
         let (plan, mut cost) = (Split1Plan::new(problem), 0);
@@ -127,6 +179,8 @@ impl Engine {
     /// The engine's fastest plan for this problem.
     pub(crate) fn best_plan(self, problem: &Problem) -> PlanName {
         PlanName(match self {
+            // The search shares its work among the many row sets of such a unit.
+            Engine::Split if problem.has_rules() && !problem.has_closed_squares() => Named::Split2,
             Engine::Split if families_are_faster(problem) => Named::Split2,
             Engine::Split => Named::Split1,
             Engine::Backtrack => {

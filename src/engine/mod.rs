@@ -7,6 +7,7 @@ mod backtrack;
 mod choice;
 mod recount;
 mod reference;
+mod ruled_recount;
 mod split;
 mod stopwatch;
 mod watch;
@@ -76,6 +77,14 @@ pub(crate) trait Counter: Sync {
 
     /// The work done so far.
     fn work(&self) -> Work;
+}
+
+/// Counts the ways to fill the first rows of a board, in independent tasks.
+pub(crate) trait Depths: Sync {
+    fn tasks(&self) -> usize;
+
+    /// A number of rows, and what the task adds to the ways to fill that many, one more, and so on.
+    fn count(&self, task: usize, stop: &Stop) -> Result<(usize, Vec<u128>), Halt>;
 }
 
 /// Why a piece of work gave no result.

@@ -1,7 +1,8 @@
 //! The textbook method, with no tricks: the oracle for the other engines.
 //!
 //! Queens go in row by row. Boolean arrays say which columns are free, and which of the 2n - 1
-//! diagonals in each direction. A unit fixes the queens of the first two rows.
+//! diagonals in each direction. A unit fixes the queens of the first two rows. Under rules, a new
+//! queen is also held against each earlier one.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -10,7 +11,8 @@ use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::recount::Prefixes;
-use super::{Auditor, Counter, Halt, Plan, Probe, Stopwatch, Watch, Work};
+use super::ruled_recount::GivenQueens;
+use super::{Auditor, Counter, Depths, Halt, Plan, Probe, Stopwatch, Watch, Work};
 use crate::job::{Method, Named, PlanName, Problem};
 use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
@@ -21,22 +23,32 @@ const PROBED_ROWS: usize = 10;
 /// The number of solutions, on this thread.
 #[cfg(test)]
 pub(crate) fn count(problem: &Problem) -> u128 {
-    Search::new(problem).count_from(0, &Stop::new()).expect("nobody else holds the flag")
+    let (open, stop) = (problem.wide_open(), Stop::new());
+    match problem.has_rules() {
+        true => Search::<true>::new(problem, open).count_from(0, &stop).unwrap(),
+        false => Search::<false>::new(problem, open).count_from(0, &stop).unwrap(),
+    }
 }
 
-struct Search<'a> {
+struct Search<'a, const HAS_RULES: bool> {
     problem: &'a Problem,
+    /// The open columns of each row that is to be filled.
+    open: Vec<u64>,
+    /// The column of each filled row's queen, if there are rules.
+    queens: Vec<usize>,
     free_column: Vec<bool>,
     free_rising: Vec<bool>,
     free_falling: Vec<bool>,
     queens_placed: u64,
 }
 
-impl<'a> Search<'a> {
-    fn new(problem: &'a Problem) -> Self {
+impl<'a, const HAS_RULES: bool> Search<'a, HAS_RULES> {
+    fn new(problem: &'a Problem, open: Vec<u64>) -> Self {
         let diagonals = (2 * problem.n()).saturating_sub(1);
         Search {
             problem,
+            open,
+            queens: vec![0; problem.n()],
             free_column: vec![true; problem.n()],
             free_rising: vec![true; diagonals],
             free_falling: vec![true; diagonals],
@@ -45,13 +57,28 @@ impl<'a> Search<'a> {
     }
 
     fn is_free(&self, row: usize, column: usize) -> bool {
-        self.problem.open()[row] >> column & 1 == 1
+        self.open[row] >> column & 1 == 1
             && self.free_column[column]
             && self.free_rising[row + column]
             && self.free_falling[row + self.problem.n() - 1 - column]
+            && (!HAS_RULES || self.keeps_the_rules(row, column))
+    }
+
+    /// Whether no queen attacks this square or an image of it. On a full board each image then
+    /// holds a queen, since its row has one.
+    fn keeps_the_rules(&self, row: usize, column: usize) -> bool {
+        let (n, rules) = (self.problem.n(), self.problem.rules());
+        let queens = || self.queens[..row].iter().copied().chain([column]).enumerate();
+        self.problem.orbit((row, column)).all(|image| {
+            let attacks = |(r, c)| rules.attacks(n, image.0.abs_diff(r), image.1.abs_diff(c));
+            queens().all(|queen| queen == image || !attacks(queen))
+        })
     }
 
     fn set_free(&mut self, row: usize, column: usize, free: bool) {
+        if HAS_RULES {
+            self.queens[row] = column;
+        }
         self.free_column[column] = free;
         self.free_rising[row + column] = free;
         self.free_falling[row + self.problem.n() - 1 - column] = free;
@@ -59,7 +86,7 @@ impl<'a> Search<'a> {
 
     /// The ways to fill `row` and all rows below it.
     fn count_from(&mut self, row: usize, stop: &Stop) -> Result<u128, Stopped> {
-        if row == self.problem.n() {
+        if row == self.open.len() {
             return Ok(1);
         }
         stop.check()?;
@@ -113,10 +140,10 @@ impl ReferencePlan {
         }
     }
 
-    fn unit_problem(&self, unit: usize) -> Problem {
-        let mut open = self.problem.open().to_vec();
+    fn search<const HAS_RULES: bool>(&self, unit: usize) -> Search<'_, HAS_RULES> {
+        let mut open = self.problem.wide_open();
         open.iter_mut().zip(self.prefix(unit)).for_each(|(row, column)| *row &= 1 << column);
-        Problem::with_open(open)
+        Search::new(&self.problem, open)
     }
 }
 
@@ -138,28 +165,51 @@ impl Plan for ReferencePlan {
     }
 
     fn counter(&self, _simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
-        Box::new(ReferenceCounter { plan: self, steps: AtomicU64::new(0) })
+        let steps = AtomicU64::new(0);
+        match self.problem.has_rules() {
+            true => Box::new(ReferenceCounter::<true> { plan: self, steps }),
+            false => Box::new(ReferenceCounter::<false> { plan: self, steps }),
+        }
     }
 
     fn auditor(&self, _method: Method, _simd: Simd) -> Box<dyn Auditor + '_> {
+        if self.problem.has_rules() {
+            let queens_and_weight =
+                |unit| (self.prefix(unit).into_iter().map(usize::from).enumerate().collect(), 1);
+            let (problem, units) = (&self.problem, self.units());
+            return Box::new(GivenQueens { problem, units, queens_and_weight });
+        }
         let prefix_and_weight = |unit| (self.prefix(unit).to_vec(), 1);
         Box::new(Prefixes { problem: &self.problem, units: self.units(), prefix_and_weight })
     }
 }
 
-struct ReferenceCounter<'a> {
+/// Task k counts the ways to fill the first k rows.
+pub(crate) struct ReferenceDepths(pub Problem);
+
+impl Depths for ReferenceDepths {
+    fn tasks(&self) -> usize {
+        self.0.n() + 1
+    }
+
+    fn count(&self, rows: usize, stop: &Stop) -> Result<(usize, Vec<u128>), Halt> {
+        let mut search = Search::<true>::new(&self.0, self.0.wide_open()[..rows].to_vec());
+        Ok((rows, vec![search.count_from(0, stop)?]))
+    }
+}
+
+struct ReferenceCounter<'a, const HAS_RULES: bool> {
     plan: &'a ReferencePlan,
     steps: AtomicU64,
 }
 
-impl Counter for ReferenceCounter<'_> {
+impl<const HAS_RULES: bool> Counter for ReferenceCounter<'_, HAS_RULES> {
     fn simd(&self) -> Simd {
         Simd::Portable
     }
 
     fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
-        let problem = self.plan.unit_problem(unit);
-        let mut search = Search::new(&problem);
+        let mut search = self.plan.search::<HAS_RULES>(unit);
         let solutions = search.count_watched(0, watch)?;
         self.steps.fetch_add(search.queens_placed, Ordering::Relaxed);
         Ok(solutions)
@@ -168,11 +218,11 @@ impl Counter for ReferenceCounter<'_> {
     /// Knuth's estimate: a random path stands for as many paths as it had choices.
     fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
         let units = self.plan.units();
-        let problem = self.plan.unit_problem(((position * units as f64) as usize).min(units - 1));
-        let mut search = Search::new(&problem);
+        let unit = ((position * units as f64) as usize).min(units - 1);
+        let mut search = self.plan.search::<HAS_RULES>(unit);
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut paths = units as f64;
-        let first_counted = problem.n().saturating_sub(PROBED_ROWS);
+        let first_counted = self.plan.problem.n().saturating_sub(PROBED_ROWS);
         for row in 0..first_counted {
             let choices = search.free_columns(row);
             let Some(&column) = choices.choose(&mut random) else { return Ok(Probe::default()) };

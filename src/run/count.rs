@@ -9,8 +9,8 @@ use crate::board::Constraints;
 use crate::engine::Wanted;
 use crate::error::Error;
 use crate::event::Event;
-use crate::job::{Engine, Job, Named, PlanName, Problem, Shard};
-use crate::limits::{MAX_N, MAX_PREFIX_ROWS};
+use crate::job::{Engine, Job, Named, PlanName, Problem, Rules, Shard, Turn};
+use crate::limits::{MAX_N, MAX_PREFIX_ROWS, MAX_SYMMETRIC_N};
 use crate::pool::{available_threads, check_threads};
 use crate::simd::Simd;
 use crate::stop::Stop;
@@ -31,6 +31,10 @@ pub struct Count {
     n: usize,
     /// Where some squares are closed.
     board: Option<Problem>,
+    /// Whether squares are closed on a board too large for that.
+    is_too_large_a_puzzle: bool,
+    rules: Rules,
+    turn: Option<Turn>,
     row_set: Option<u32>,
     engine: Option<Engine>,
     plan: Option<PlanName>,
@@ -100,11 +104,14 @@ pub(super) struct Setup {
 }
 
 impl Count {
-    /// A count of the n x n board, for n up to [`MAX_N`].
+    /// A count of the n x n board, for n up to [`MAX_N`] unless it is [`symmetric`](Self::symmetric).
     pub fn new(n: usize) -> Count {
         Count {
             n,
             board: None,
+            is_too_large_a_puzzle: false,
+            rules: Rules::default(),
+            turn: None,
             row_set: None,
             engine: None,
             plan: None,
@@ -137,11 +144,38 @@ impl Count {
         let open = || constraints.open_rows().iter().map(|&row| row as u32).collect();
         // A larger board is refused when it runs.
         let board = (constraints.n() <= MAX_N).then(|| Problem::with_open(open()));
-        Count { board, ..Count::new(constraints.n()) }
+        let is_too_large_a_puzzle = board.is_none() && !constraints.is_empty();
+        Count { board, is_too_large_a_puzzle, ..Count::new(constraints.n()) }
     }
 
     pub(super) fn of_job(job: &Job) -> Count {
-        Count { board: Some(job.board.clone()), row_set: job.row_set, ..Count::new(job.n()) }
+        Count { row_set: job.row_set, ..Count::new(job.n()).of_problem(job.board.clone()) }
+    }
+
+    /// By the same means, another problem of the same size.
+    pub(super) fn of_problem(self, problem: Problem) -> Count {
+        let (rules, turn) = (problem.rules(), problem.turn());
+        Count { board: Some(problem), rules, turn, row_set: None, ..self }
+    }
+
+    /// Counts queens that attack by these rules.
+    pub fn rules(mut self, rules: Rules) -> Self {
+        self.rules = rules;
+        self
+    }
+
+    /// Counts only the solutions that this turn leaves unchanged, which is far quicker than
+    /// counting all. A board with no closed square may then have up to [`MAX_SYMMETRIC_N`] lines.
+    ///
+    /// ```
+    /// use nq_par::{Count, Turn};
+    ///
+    /// assert_eq!(Count::new(20).symmetric(Turn::Quarter).run()?.count(), Some(480));
+    /// # Ok::<(), nq_par::Error>(())
+    /// ```
+    pub fn symmetric(mut self, turn: Turn) -> Self {
+        self.turn = Some(turn);
+        self
     }
 
     /// Counts only the solutions whose queens on even squares stand in exactly these rows: bit r
@@ -280,7 +314,13 @@ impl Count {
     /// Counts, and tells `observe` what happens. It is called on this thread, which also saves the
     /// checkpoint, so it should return promptly.
     pub fn run_with(&self, mut observe: impl FnMut(Event<'_>)) -> Result<Outcome, Error> {
-        let mut run = |stop: &Stop| execute::run(self, stop, &mut observe);
+        self.within_time_limit(|stop| execute::run(self, stop, &mut observe))
+    }
+
+    pub(super) fn within_time_limit<T>(
+        &self,
+        run: impl FnOnce(&Stop) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let Some(limit) = self.time_limit else { return run(&self.stop) };
         (self.stop.within(limit, run))
             .map_err(|error| Error::ThreadsRefused { threads: 1, reason: error.to_string() })?
@@ -309,11 +349,14 @@ impl Count {
     }
 
     pub(super) fn job(&self) -> Result<Job, Error> {
-        if self.n > MAX_N {
+        if self.n > MAX_N && self.turn.is_none() {
             return Err(Error::BoardTooLarge(self.n));
         }
+        if self.n > MAX_SYMMETRIC_N || self.is_too_large_a_puzzle {
+            return Err(Error::SymmetricBoardTooLarge(self.n));
+        }
         let board = self.board.clone().unwrap_or_else(|| Problem::whole(self.n));
-        Job::new(board, self.row_set)
+        Job::new(board.under(self.rules, self.turn), self.row_set)
     }
 
     /// The narrowest of the engine, the plan and the prefix rows, provided that they agree.

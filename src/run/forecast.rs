@@ -17,7 +17,7 @@ const STRETCHES: usize = u64::BITS as usize;
 /// On whole boards, units that span this much of a plan have its pace within a factor of two.
 const TYPICAL_SPAN: f64 = 0.04;
 
-/// The same where the costs are a poor guide: with closed squares, or by the reference engine.
+/// The same where the costs are a poor guide: with closed squares or rules, or by the reference engine.
 const TYPICAL_SPAN_OF_ROUGH_COSTS: f64 = 0.5;
 
 /// Fewer units than this give no pace, unless they are [`LARGE_SHARE`] of the work.
@@ -55,8 +55,10 @@ impl Stretches {
             starts.resize(stretch.min(STRETCHES - 1), unit as u32);
             before += plan.cost(unit);
         }
-        let is_rough =
-            header.job.problem().has_closed_squares() || header.plan.engine() == Engine::Reference;
+        let problem = header.job.problem();
+        let is_rough = problem.has_closed_squares()
+            || problem.has_rules()
+            || header.plan.engine() == Engine::Reference;
         let typical_span = if is_rough { TYPICAL_SPAN_OF_ROUGH_COSTS } else { TYPICAL_SPAN };
         Stretches { starts, typical_span }
     }

@@ -6,6 +6,7 @@
 //! `forecast` is the one model of the time left; `meter` and `scout` feed it during a count.
 
 mod bench;
+mod breakdown;
 mod count;
 mod deal;
 mod drive;
@@ -26,6 +27,7 @@ mod tests;
 mod verify;
 
 pub use bench::Scaling;
+pub use breakdown::Breakdown;
 pub use count::{Count, Outcome};
 pub use estimate::{Estimate, Measured, Sampling};
 pub use merge::{Merge, Merged};

@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 
 use crate::checkpoint::Header;
 use crate::event::{Event, Observer, Stage};
-use crate::job::{Engine, Job, Shard};
+use crate::job::{Engine, Job, Rules, Shard, Turn};
 use crate::stop::{Stop, Stopped};
 use crate::{known, symmetric};
 
@@ -89,6 +89,12 @@ pub enum Quantity {
     HalfTurn,
     /// [`Unique::quarter_turn`].
     QuarterTurn,
+    /// A number in the top row of a [`Breakdown`](crate::Breakdown).
+    FirstRow,
+    /// The sum of a row or a column of a table by square.
+    Line,
+    /// The sum of a table by depth.
+    Nodes,
 }
 
 /// The outcome of all checks together.
@@ -143,6 +149,16 @@ impl Tally {
         self.job.row_set
     }
 
+    /// How its queens attack.
+    pub fn rules(&self) -> Rules {
+        self.job.board.rules()
+    }
+
+    /// The turn that leaves its solutions unchanged, if only those were counted.
+    pub fn symmetric(&self) -> Option<Turn> {
+        self.job.board.turn()
+    }
+
     /// Whether given queens or blocked squares close any square.
     pub fn is_constrained(&self) -> bool {
         self.job.board.has_closed_squares()
@@ -176,13 +192,14 @@ impl Tally {
             expected: count,
             source: format!("the {engine} engine"),
         });
-        let symmetric = self.unique.into_iter().flat_map(|unique| {
-            [
-                (Quantity::Unique, known::UNIQUE, unique.classes),
-                (Quantity::HalfTurn, known::HALF_TURN, Some(unique.half_turn)),
-                (Quantity::QuarterTurn, known::QUARTER_TURN, Some(unique.quarter_turn)),
-            ]
-        });
+        let symmetric =
+            self.unique.filter(|_| self.rules().is_ordinary()).into_iter().flat_map(|unique| {
+                [
+                    (Quantity::Unique, known::UNIQUE, unique.classes),
+                    (Quantity::HalfTurn, known::HALF_TURN, Some(unique.half_turn)),
+                    (Quantity::QuarterTurn, known::QUARTER_TURN, Some(unique.quarter_turn)),
+                ]
+            });
         let symmetric = symmetric.filter_map(|(quantity, sequence, computed)| {
             Some(Check::against(known::term(sequence, self.n())?, quantity, computed?))
         });
@@ -191,22 +208,16 @@ impl Tally {
 
     /// Sums up [`checks`](Self::checks), and the test that Burnside's lemma gives.
     pub fn verdict(&self) -> Verdict {
-        let checks = self.checks();
         let is_indivisible = self.unique.is_some_and(|unique| unique.classes.is_none());
-        if is_indivisible || !checks.iter().all(Check::passed) {
-            Verdict::Mismatch
-        } else if checks.iter().any(|check| check.quantity == Quantity::Count) {
-            Verdict::Match
-        } else {
-            Verdict::Unknown
-        }
+        if is_indivisible { Verdict::Mismatch } else { Verdict::on(&self.checks()) }
     }
 
     /// Fills in `unique`, if the count is whole.
     pub(crate) fn count_unique(&mut self, pool: &ThreadPool, stop: &Stop, observe: Observer) {
         let (n, Some(total)) = (self.n(), self.count()) else { return };
         observe(Event::Began(Stage::Symmetric));
-        let search = || Ok((symmetric::half_turn(n, stop)?, symmetric::quarter_turn(n, stop)?));
+        let count = |turn| symmetric::count(n, self.rules(), turn, stop);
+        let search = || Ok((count(Turn::Half)?, count(Turn::Quarter)?));
         match pool.install(search) {
             Ok((half_turn, quarter_turn)) => {
                 let classes = symmetric::unique(n, total, half_turn, quarter_turn);
@@ -217,8 +228,24 @@ impl Tally {
     }
 }
 
+impl Verdict {
+    pub(super) fn on(checks: &[Check]) -> Verdict {
+        if !checks.iter().all(Check::passed) {
+            Verdict::Mismatch
+        } else if checks.iter().any(|check| check.quantity == Quantity::Count) {
+            Verdict::Match
+        } else {
+            Verdict::Unknown
+        }
+    }
+}
+
 impl Check {
-    fn against(published: known::Published, quantity: Quantity, computed: u128) -> Check {
+    pub(super) fn against(
+        published: known::Published,
+        quantity: Quantity,
+        computed: u128,
+    ) -> Check {
         Check { quantity, computed, expected: published.value, source: published.source }
     }
 
@@ -235,6 +262,9 @@ impl fmt::Display for Quantity {
             Quantity::Unique => "the unique count",
             Quantity::HalfTurn => "the half-turn count",
             Quantity::QuarterTurn => "the quarter-turn count",
+            Quantity::FirstRow => "the top row",
+            Quantity::Line => "the sum of a row or column",
+            Quantity::Nodes => "the sum over all depths",
         })
     }
 }

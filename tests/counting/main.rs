@@ -10,6 +10,8 @@ mod library;
 #[cfg(all(target_os = "linux", feature = "cli"))]
 mod limits;
 #[cfg(feature = "cli")]
+mod other_counts;
+#[cfg(feature = "cli")]
 mod plans;
 #[cfg(feature = "cli")]
 mod released;

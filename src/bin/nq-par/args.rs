@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use nq_par::{MAX_THREADS, available_threads};
+use nq_par::{Leaper, MAX_THREADS, Rules, available_threads};
 
 use crate::exit::Failure;
 use crate::streams;
@@ -27,6 +27,25 @@ impl SizeArg {
     /// `None` is not yet an error, because a board file also gives a size.
     pub fn get(&self) -> Option<usize> {
         self.n.or(self.size)
+    }
+}
+
+/// `--leaper` and `--torus`.
+#[derive(Args, Debug)]
+pub struct RulesArgs {
+    /// Queens also leap A lines one way and B the other; 1,2 is a knight's leap
+    #[arg(long, value_name = "A,B", allow_hyphen_values = true)]
+    leaper: Option<Leaper>,
+
+    /// Diagonals and leaps wrap around the board
+    #[arg(long)]
+    torus: bool,
+}
+
+impl RulesArgs {
+    pub fn get(&self) -> Rules {
+        let rules = self.leaper.into_iter().fold(Rules::default(), Rules::with_leaper);
+        if self.torus { rules.on_torus() } else { rules }
     }
 }
 

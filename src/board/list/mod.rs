@@ -15,6 +15,7 @@ use rayon::ThreadPool;
 use tree::{Found, Subtrees, Tree};
 
 use crate::board::{Constraints, Error, MAX_BITMASK_SIZE, Solution, within_limit};
+use crate::job::Rules;
 use crate::pool::thread_pool;
 use crate::stop::Stop;
 
@@ -53,7 +54,15 @@ impl Solutions {
     /// # Errors
     /// If n is above 64.
     pub fn new(constraints: &Constraints) -> Result<Solutions, Error> {
-        Ok(Solutions::of(Tree::new(open_rows(constraints)?, false)))
+        Solutions::under(constraints, Rules::default())
+    }
+
+    /// As [`new`](Self::new), for queens that attack by these rules.
+    ///
+    /// # Errors
+    /// If n is above 64.
+    pub fn under(constraints: &Constraints, rules: Rules) -> Result<Solutions, Error> {
+        Ok(Solutions::of(Tree::new(open_rows(constraints)?, false, rules)))
     }
 
     /// The first of each class of solutions that rotation and reflection turn into one another.
@@ -61,12 +70,20 @@ impl Solutions {
     /// # Errors
     /// If n is above 64.
     pub fn unique(n: usize) -> Result<Solutions, Error> {
+        Solutions::unique_under(n, Rules::default())
+    }
+
+    /// As [`unique`](Self::unique), for queens that attack by these rules.
+    ///
+    /// # Errors
+    /// If n is above 64.
+    pub fn unique_under(n: usize, rules: Rules) -> Result<Solutions, Error> {
         let mut open = open_rows(&Constraints::new(n)?)?;
         // A top queen in the right half has a mirror image that comes earlier.
         if let Some(top) = open.first_mut() {
             *top >>= n / 2;
         }
-        Ok(Solutions::of(Tree::new(open, true)))
+        Ok(Solutions::of(Tree::new(open, true, rules)))
     }
 
     fn of(tree: Tree) -> Solutions {

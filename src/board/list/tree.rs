@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::canonical::is_canonical;
 use crate::board::solve::is_completable;
 use crate::board::{MAX_BITMASK_SIZE, ones};
+use crate::job::{Reach, Rules};
 use crate::stop::{Stop, Stopped};
 
 /// A subtree fills at most this many rows, which bounds its time and its solutions whatever n is.
@@ -58,11 +59,22 @@ pub(super) struct Found {
 pub(super) struct Tree {
     open: Vec<u64>,
     only_canonical: bool,
+    /// `None` under the rules of chess, where the three masks of [`Attacks`] say it all.
+    reach: Option<Reach>,
 }
 
 impl Tree {
-    pub fn new(open: Vec<u64>, only_canonical: bool) -> Tree {
-        Tree { open, only_canonical }
+    pub fn new(open: Vec<u64>, only_canonical: bool, rules: Rules) -> Tree {
+        let reach = (!rules.is_ordinary()).then(|| Reach::new(rules, open.len()));
+        Tree { open, only_canonical, reach }
+    }
+
+    /// The squares of the row below the queens in `columns` that they attack.
+    #[inline]
+    fn attacked(&self, columns: &[u8], attacks: Attacks) -> u64 {
+        let Some(reach) = &self.reach else { return attacks.any() };
+        let queens = columns.iter().rev().zip(1..);
+        queens.fold(0, |all, (&column, rows)| all | reach.attacked(rows, column.into()))
     }
 
     pub fn n(&self) -> usize {
@@ -85,7 +97,7 @@ impl Tree {
         };
         // Most queens leave the next row no square, and that is cheaper to see here than in a call.
         let next_open = self.open.get(row + 1).copied();
-        for column in ones(open & !attacks.any()) {
+        for column in ones(open & !self.attacked(&columns[..row], attacks)) {
             let below = attacks.below(1 << column);
             if next_open.is_none_or(|open| open & !below.any() != 0) {
                 columns[row] = column as u8;
@@ -100,7 +112,8 @@ impl Tree {
             columns[node.rows] = column as u8;
             Node { columns, rows: node.rows + 1, attacks: node.attacks.below(1 << column) }
         };
-        ones(self.open[node.rows] & !node.attacks.any()).map(child).collect()
+        let attacked = self.attacked(&node.columns[..node.rows], node.attacks);
+        ones(self.open[node.rows] & !attacked).map(child).collect()
     }
 
     fn is_completable(&self, node: &Node, stop: &Stop) -> Result<bool, Stopped> {

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::board::check::lines_through;
+use crate::board::check::{further_attacks, lines_through};
 use crate::board::{BitSet, Board, Square};
+use crate::job::Rules;
 
 /// A picture with more marks of one kind shows nothing more.
 const MAX_MARKS: usize = 1000;
@@ -16,7 +17,7 @@ pub(super) struct Attacks {
 }
 
 impl Attacks {
-    pub fn on(board: &Board) -> Attacks {
+    pub fn on(board: &Board, rules: Rules) -> Attacks {
         let n = board.n();
         let lines = || {
             let with_lines = |&queen| lines_through(queen, n).map(|line| (line, queen));
@@ -32,8 +33,9 @@ impl Attacks {
             }
         }
         let pair = |(line, queen)| Some([last_queen.get_mut(&line)?.replace(queen)?, queen]);
+        let further = further_attacks(n, board.queens(), rules).map(|attack| attack.queens());
         Attacks {
-            pairs: lines().filter_map(pair).take(MAX_MARKS).collect(),
+            pairs: lines().filter_map(pair).chain(further).take(MAX_MARKS).collect(),
             empty_rows: (0..n).filter(|&row| !taken.contains(row)).take(MAX_MARKS).collect(),
         }
     }

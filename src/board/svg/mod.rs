@@ -2,13 +2,16 @@
 
 mod attacks;
 mod draw;
+mod heat_map;
 
 use std::io::{self, Write};
 
 use attacks::Attacks;
 use draw::Frame;
+pub(crate) use heat_map::write_heat_map;
 
 use super::{Board, Constraints, Solution, Square};
+use crate::job::Rules;
 
 /// Larger boards are drawn as a scatter of dots.
 const MAX_CHESSBOARD_SIZE: usize = 128;
@@ -53,13 +56,18 @@ impl Picture {
 
     /// Any board, with its attacks and its empty rows in red.
     pub fn of_board(board: &Board) -> Picture {
+        Picture::of_board_under(board, Rules::default())
+    }
+
+    /// The same, for queens that attack by these rules.
+    pub fn of_board_under(board: &Board, rules: Rules) -> Picture {
         Picture {
             n: board.n(),
             queens: sample(board.queens().iter().copied()),
             all_queens: board.queens().len(),
             given: Vec::new(),
             blocked: Vec::new(),
-            attacks: Attacks::on(board),
+            attacks: Attacks::on(board, rules),
         }
     }
 

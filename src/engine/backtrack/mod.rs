@@ -3,6 +3,7 @@
 
 mod counter;
 mod node;
+mod ruled;
 mod scalar;
 mod search;
 mod tasks;
@@ -11,6 +12,7 @@ mod tests;
 mod vector;
 
 use self::counter::BacktrackCounter;
+pub(super) use self::ruled::{BacktrackDepths, RuledPlan};
 use self::scalar::Scalar;
 use self::search::{Pile, Sweeper};
 use self::tasks::Tasks;
@@ -45,6 +47,9 @@ impl BacktrackPlan {
 /// Three rows give 256 threads several tasks each from n = 18. Deeper prefixes keep a task of the
 /// portable path under ten minutes up to n = 24; past that, a sixth row would make too many.
 pub(super) fn default_prefix_rows(problem: &Problem) -> usize {
+    if problem.has_rules() {
+        return ruled::default_prefix_rows(problem);
+    }
     let wanted = match problem.n() {
         0..=13 => 2,
         14..=22 => 3,

@@ -20,15 +20,18 @@
 //! | `families/` | the kernel of large boards | freely |
 //! | `audit/` | a second opinion on a unit, which imports no plan and no kernel | freely |
 //! | `split_1.rs`, `split_2.rs` | each pairs the plan of that name with its kernel and its second opinion | freely |
+//! | `leapers.rs` | counts those plans for queens that also leap, by the audit's search | freely |
 
 mod audit;
 mod families;
 mod join;
+mod leapers;
 mod plan;
 mod split_1;
 mod split_2;
 #[cfg(test)]
 mod tests;
 
+pub(super) use leapers::LeaperPlan;
 pub(super) use split_1::Split1Plan;
 pub(super) use split_2::Split2Plan;

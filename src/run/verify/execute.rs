@@ -81,6 +81,9 @@ fn auditor<'a>(verify: &Verify, plan: &'a dyn Plan) -> Result<Box<dyn Auditor + 
         return Err(Error::SimdUnavailable(simd));
     }
     let auditor = plan.auditor(verify.method.unwrap_or_default(), simd);
+    if verify.method.is_some_and(|method| method != auditor.method()) {
+        return Err(Error::SearchCounted);
+    }
     if auditor.method() == Method::Plain && verify.simd.is_some_and(|simd| simd != Simd::Portable) {
         return Err(Error::Incompatible("the plain method uses no vector instructions"));
     }

@@ -11,7 +11,7 @@ use super::constraints::{file_name, open, unreadable};
 use super::output::{MAX_SHEET_BOARDS, write_pictures};
 use super::repeats::Repeats;
 use super::verdict::Verdict;
-use crate::args::{QuietArg, parse_size};
+use crate::args::{QuietArg, RulesArgs, parse_size};
 use crate::exit::{Exit, Failure, Status};
 use crate::streams::{self, Results};
 
@@ -46,6 +46,9 @@ pub struct CheckArgs {
 
     #[command(flatten)]
     constraints: ConstraintArgs,
+
+    #[command(flatten)]
+    rules: RulesArgs,
 
     /// How to give the verdicts
     #[arg(long, value_enum, default_value_t = Verdicts::Text)]
@@ -156,7 +159,7 @@ impl Check<'_> {
         out: &mut Results,
         remarks: &mut impl Write,
     ) -> io::Result<()> {
-        let verdict = Verdict::on(&board, self.puzzle.as_ref());
+        let verdict = Verdict::on(&board, self.puzzle.as_ref(), self.args.rules.get());
         let (is_valid, is_quiet) = (verdict.is_valid(), self.args.quiet.quiet);
         self.checked += 1;
         self.invalid += u64::from(!is_valid);
@@ -164,7 +167,7 @@ impl Check<'_> {
             Verdicts::Text => writeln!(out, "{verdict}")?,
             Verdicts::Json => verdict.write_json(self.gives_places.then_some((file, line)), out)?,
             Verdicts::Svg => {
-                let picture = Picture::of_board(&board);
+                let picture = Picture::of_board_under(&board, self.args.rules.get());
                 self.pictures.push(self.puzzle.iter().fold(picture, Picture::with_constraints));
             }
         }

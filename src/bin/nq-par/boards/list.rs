@@ -7,7 +7,7 @@ use nq_par::board::{Constraints, Picture, Solution, Solutions};
 
 use super::ConstraintArgs;
 use super::output::{FormatArg, MAX_SHEET_BOARDS, Output, write_pictures};
-use crate::args::{QuietArg, SizeArg, ThreadsArg};
+use crate::args::{QuietArg, RulesArgs, SizeArg, ThreadsArg};
 use crate::exit::{Exit, Failure, Status};
 use crate::streams;
 
@@ -34,6 +34,9 @@ pub struct ListArgs {
     constraints: ConstraintArgs,
 
     #[command(flatten)]
+    rules: RulesArgs,
+
+    #[command(flatten)]
     format: FormatArg,
 
     #[command(flatten)]
@@ -45,8 +48,12 @@ pub struct ListArgs {
 
 pub(super) fn run(args: &ListArgs) -> Exit {
     let constraints = args.constraints.resolve(args.size.get())?;
-    let n = constraints.n();
-    let solutions = if args.unique { Solutions::unique(n) } else { Solutions::new(&constraints) };
+    let (n, rules) = (constraints.n(), args.rules.get());
+    let solutions = if args.unique {
+        Solutions::unique_under(n, rules)
+    } else {
+        Solutions::under(&constraints, rules)
+    };
     let solutions = solutions
         .map_err(|error| Failure::new(format_args!("{error}; nq-par solve finds one solution")))?;
     let output = args.format.resolve(n)?;

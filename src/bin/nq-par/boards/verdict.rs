@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
 
+use nq_par::Rules;
 use nq_par::board::{Board, Constraints, Square};
 use serde_json::Value;
 
@@ -14,12 +15,15 @@ pub(super) struct Verdict<'a> {
 }
 
 impl<'a> Verdict<'a> {
-    pub fn on(board: &'a Board, puzzle: Option<&Constraints>) -> Verdict<'a> {
+    pub fn on(board: &'a Board, puzzle: Option<&Constraints>, rules: Rules) -> Verdict<'a> {
         let reason = match puzzle {
             Some(puzzle) if puzzle.n() != board.n() => {
                 Some(format!("the board should have n = {}", puzzle.n()))
             }
-            _ => board.fault().map(|fault| fault.to_string()).or_else(|| breach(board, puzzle?)),
+            _ => board
+                .fault_under(rules)
+                .map(|fault| fault.to_string())
+                .or_else(|| breach(board, puzzle?)),
         };
         Verdict { board, reason }
     }

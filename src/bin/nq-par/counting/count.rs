@@ -4,13 +4,14 @@ use std::path;
 use std::time::Duration;
 
 use clap::{ArgMatches, Args};
-use nq_par::{Checkpoint, Count, Error, Event, Outcome, Shard};
+use nq_par::{By, Checkpoint, Count, Error, Event, Outcome, Shard};
 
-use super::job::{JobArgs, Jobs, SetIf};
+use super::breakdown::{self, CountFormat};
+use super::job::{JobArgs, Jobs, SetIf, one_of};
 use super::progress::Reporter;
 use super::report;
 use super::saving::{Saving, SavingArgs};
-use super::table::{FormatArg, Row, Table};
+use super::table::{Row, Table};
 use crate::args::{ProgressArgs, ProgressMode, ThreadsArg, parse_duration};
 use crate::exit::{Exit, Failure, Status};
 use crate::human::{self, counted};
@@ -24,6 +25,11 @@ pub struct CountArgs {
 
     #[command(flatten)]
     threads: ThreadsArg,
+
+    /// Print a table: the solutions by the top row's queen or by square, or the ways to fill the
+    /// first rows
+    #[arg(long, value_name = "WHAT", value_parser = one_of(By::ALL))]
+    by: Option<By>,
 
     /// Count up to rotation and reflection
     #[arg(long)]
@@ -44,8 +50,10 @@ pub struct CountArgs {
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time_limit: Option<Duration>,
 
-    #[command(flatten)]
-    format: FormatArg,
+    /// How to print the result: JSON has one object a line, CSV the same fields, and svg is the
+    /// heat map of --by square
+    #[arg(long, value_enum, default_value_t = CountFormat::Text)]
+    format: CountFormat,
 
     #[command(flatten)]
     progress: ProgressArgs,
@@ -53,6 +61,9 @@ pub struct CountArgs {
 
 impl CountArgs {
     pub fn run(&self, matches: &ArgMatches) -> Exit {
+        if let Some(by) = self.by {
+            return self.run_tables(by);
+        }
         let resumed = if self.job.name_a_board() { None } else { self.saving.existing()? };
         let Jobs { counts, is_range } = resumed
             .as_ref()
@@ -62,7 +73,7 @@ impl CountArgs {
         let saving = self.saving.resolve(last_size, matches, &self.progress.quiet)?;
         let interrupt = Interrupt::watch(self.time_limit)?;
         let threads = self.threads.resolve();
-        let mut table = self.format.table(is_range);
+        let mut table = self.format.table(None, is_range)?;
 
         let mut status = Status::Done;
         for (n, count) in counts {
@@ -93,6 +104,37 @@ impl CountArgs {
                 Ok(()) | Err(Failure::ClosedPipe) => break,
                 Err(failure) => return Err(failure),
             }
+        }
+        Ok(status)
+    }
+
+    fn run_tables(&self, by: By) -> Exit {
+        let Jobs { counts, is_range } = self.job.jobs(&self.progress.quiet)?;
+        let mut table = self.format.table(Some(by), is_range)?;
+        let (interrupt, threads) = (Interrupt::watch(self.time_limit)?, self.threads.resolve());
+        let mut status = Status::Done;
+        for (n, count) in counts {
+            // The library refuses those of these that a table has no use for, and says why.
+            let count = count.unique(self.unique).cross_check(self.cross_check);
+            let count = count.set_if(self.shard, Count::shard);
+            let count = count.set_if(self.saving.checkpoint(), Count::checkpoint);
+            let mut reporter = Reporter::new(&self.progress, format_args!("n = {n}, by {by}"))?;
+            let count = count.threads(threads).stop(interrupt.stop());
+            let counted = count.breakdown_with(by, |event| reporter.show(event));
+            drop(reporter);
+            if matches!(counted, Err(Error::Stopped)) {
+                streams::warn(format_args!("stopped in the table of n = {n}, which is not saved"));
+                return Ok(if status == Status::No { status } else { interrupt.status() });
+            }
+            let counted = counted?;
+            if breakdown::raise_mismatches(&counted) {
+                status = Status::No;
+            }
+            match self.format.print(&counted, &mut table) {
+                Err(Failure::ClosedPipe) => break,
+                printed => printed?,
+            }
+            self.progress.quiet.note(breakdown::summary(&counted));
         }
         Ok(status)
     }

@@ -7,9 +7,9 @@ use std::str::FromStr;
 use bytesize::ByteSize;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use nq_par::{Checkpoint, Count, Engine, Error, MAX_N, PlanName, Simd};
+use nq_par::{Checkpoint, Count, Engine, Error, MAX_N, MAX_SYMMETRIC_N, PlanName, Simd, Turn};
 
-use crate::args::{QuietArg, parse_size};
+use crate::args::{QuietArg, RulesArgs, parse_size};
 use crate::boards::ConstraintArgs;
 use crate::exit::Failure;
 
@@ -32,6 +32,13 @@ where
     PossibleValuesParser::new(names).map(|name| name.parse().ok())
 }
 
+pub fn one_of<T>(all: &[T]) -> impl TypedValueParser<Value = T>
+where
+    T: Display + FromStr<Err = Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(all.iter().map(T::to_string)).try_map(|name| name.parse::<T>())
+}
+
 #[derive(Args, Debug)]
 pub struct JobArgs {
     /// The size of the board, 0 to 32, or a range with both ends such as 4..20
@@ -45,6 +52,13 @@ pub struct JobArgs {
 
     #[command(flatten)]
     constraints: ConstraintArgs,
+
+    #[command(flatten)]
+    rules: RulesArgs,
+
+    /// Only the solutions that this turn of the board leaves unchanged; n may then be up to 64
+    #[arg(long, value_name = "TURN", value_parser = one_of(Turn::ALL))]
+    symmetric: Option<Turn>,
 
     /// Only solutions whose queens on even squares stand in exactly these rows: hex, bit r for
     /// row r
@@ -88,6 +102,9 @@ impl JobArgs {
     pub fn jobs(&self, quiet: &QuietArg) -> Result<Jobs, Failure> {
         self.check_simd()?;
         let sizes = self.n.as_ref().or(self.size.as_ref());
+        if self.symmetric.is_none() && sizes.is_some_and(|sizes| *sizes.range.end() > MAX_N) {
+            return Err(Failure::new(too_large()));
+        }
         let counts = match sizes {
             Some(sizes) => sizes.range.clone().map(|n| self.job(Some(n), quiet)).collect(),
             None => self.job(None, quiet).map(|job| vec![job]),
@@ -134,6 +151,8 @@ impl JobArgs {
 
     fn configure(&self, count: Count) -> Count {
         count
+            .set_if(Some(self.rules.get()).filter(|rules| !rules.is_ordinary()), Count::rules)
+            .set_if(self.symmetric, Count::symmetric)
             .set_if(self.engine, Count::engine)
             .set_if(self.plan, Count::plan)
             .set_if(self.simd, Count::simd)
@@ -166,10 +185,16 @@ fn parse_sizes(text: &str) -> Result<Sizes, String> {
     if low > high {
         return Err(format!("a range runs upwards, as in {high}..{low}"));
     }
-    if high > MAX_N {
-        return Err(format!("the largest board that can be counted is n = {MAX_N}"));
+    if high > MAX_SYMMETRIC_N {
+        return Err(too_large());
     }
     Ok(Sizes { range: low..=high, is_range: ends.is_some() })
+}
+
+fn too_large() -> String {
+    format!(
+        "the largest board that can be counted is n = {MAX_N}, or {MAX_SYMMETRIC_N} with --symmetric"
+    )
 }
 
 fn parse_row_set(text: &str) -> Result<u32, String> {

@@ -2,6 +2,7 @@
 
 mod autosave;
 mod bench;
+mod breakdown;
 mod count;
 mod estimate;
 mod job;

@@ -2,6 +2,7 @@
 
 use nq_par::{Check, Quantity, Stage, Tally, Verdict};
 
+use super::job::SetIf;
 use super::table::Row;
 use crate::human::{self, counted, grouped};
 use crate::streams;
@@ -33,7 +34,7 @@ fn what_is_done(tally: &Tally) -> String {
     }
 }
 
-/// The fields that every tally has, up to the engine's name.
+/// The fields that every tally has, up to the engine's name, and then any rules.
 pub fn row(tally: &Tally) -> Row {
     let count = tally.count().filter(|_| tally.is_finished());
     Row::default()
@@ -43,6 +44,9 @@ pub fn row(tally: &Tally) -> Row {
         .with("complete", count.is_some())
         .with("check", tally.verdict().to_string())
         .with("engine", tally.engine.to_string())
+        .set_if(tally.rules().leaper, |row, leaper| row.with("leaper", leaper.to_string()))
+        .set_if(tally.rules().torus.then_some(true), |row, torus| row.with("torus", torus))
+        .set_if(tally.symmetric(), |row, turn| row.with("symmetric", turn.to_string()))
 }
 
 pub fn with_units(row: Row, tally: &Tally) -> Row {
@@ -62,6 +66,9 @@ pub fn with_unique(row: Row, tally: &Tally) -> Row {
 pub fn subject(tally: &Tally) -> String {
     let mut subject = format!("n = {}", tally.n());
     subject.extend(tally.is_constrained().then_some(" with constraints"));
+    subject.extend(tally.rules().leaper.map(|leaper| format!(", leaper {leaper}")));
+    subject.extend(tally.rules().torus.then_some(", torus"));
+    subject.extend(tally.symmetric().map(|turn| format!(", symmetric by a {turn}")));
     subject.extend(tally.row_set().map(|rows| format!(", row set {rows:#x}")));
     subject.extend(tally.shard.map(|shard| format!(", shard {shard}")));
     subject
@@ -89,7 +96,7 @@ pub fn summary(tally: &Tally, how: &str) -> String {
     summary
 }
 
-fn agreement(checks: &[Check], quantity: Quantity) -> String {
+pub fn agreement(checks: &[Check], quantity: Quantity) -> String {
     let relevant = checks.iter().filter(|check| check.quantity == quantity);
     let verb = |check: &Check| if check.passed() { "matches" } else { "DOES NOT MATCH" };
     let words: String =
@@ -97,17 +104,22 @@ fn agreement(checks: &[Check], quantity: Quantity) -> String {
     if words.is_empty() { ", no published value to compare with".into() } else { words }
 }
 
+pub fn raise_failed(n: usize, checks: &[Check], remedy: &str) {
+    for Check { quantity, computed, expected, source, .. } in
+        checks.iter().filter(|check| !check.passed())
+    {
+        streams::error(format_args!(
+            "MISMATCH at n = {n}: {quantity} is {computed}, but {source} gives {expected}\n{remedy}"
+        ));
+    }
+}
+
 /// Reports every failed check as an error, and says whether there was one.
 pub fn raise_mismatches(tally: &Tally) -> bool {
     let n = tally.n();
-    for Check { quantity, computed, expected, source, .. } in
-        tally.checks().iter().filter(|check| !check.passed())
-    {
-        streams::error(format_args!(
-            "MISMATCH at n = {n}: {quantity} is {computed}, but {source} gives {expected}\n\
-             do not use this result; `nq-par verify --all` finds the wrong units of a checkpoint"
-        ));
-    }
+    let remedy =
+        "do not use this result; `nq-par verify --all` finds the wrong units of a checkpoint";
+    raise_failed(n, &tally.checks(), remedy);
     if tally.unique.is_some_and(|unique| unique.classes.is_none()) {
         streams::error(format_args!(
             "MISMATCH at n = {n}: the sum in Burnside's lemma does not divide by 8, so a count is \

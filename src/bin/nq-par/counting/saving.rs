@@ -31,6 +31,10 @@ pub struct SavingArgs {
 }
 
 impl SavingArgs {
+    pub fn checkpoint(&self) -> Option<&PathBuf> {
+        self.checkpoint.as_ref()
+    }
+
     /// The checkpoint, if it is there to say what to count.
     pub fn existing(&self) -> Result<Option<Checkpoint>, Failure> {
         let Some(path) = &self.checkpoint else { return Ok(None) };

@@ -7,7 +7,7 @@ use crate::exit::Failure;
 use crate::streams;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Format {
+pub enum Format {
     Text,
     Json,
     Csv,
@@ -50,7 +50,7 @@ pub struct Table {
 
 impl FormatArg {
     pub fn table(&self, has_many_rows: bool) -> Table {
-        Table { format: self.format, has_many_rows, has_header: false }
+        Table::new(self.format, has_many_rows)
     }
 
     /// Prints a command's only result. A closed pipe is no failure here, so that the exit status
@@ -64,6 +64,10 @@ impl FormatArg {
 }
 
 impl Table {
+    pub fn new(format: Format, has_many_rows: bool) -> Table {
+        Table { format, has_many_rows, has_header: false }
+    }
+
     /// Whether a row of other names would spoil it.
     pub fn has_columns(&self) -> bool {
         self.format == Format::Csv && self.has_header

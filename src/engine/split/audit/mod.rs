@@ -51,6 +51,11 @@ impl Audit {
         Audit::new(&Problem::whole(n), Box::new(Leads::new(n)), method, backend)
     }
 
+    /// `problem` is a whole board.
+    pub fn of_leapers_by_split_2(problem: &Problem, method: Method, backend: AnyBackend) -> Audit {
+        Audit::new(problem, Box::new(Leads::new(problem.n())), method, backend)
+    }
+
     fn new(
         problem: &Problem,
         reading: Box<dyn Reading>,

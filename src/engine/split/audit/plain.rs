@@ -60,13 +60,15 @@ pub(super) fn cells(
     rows.sort_by_key(|&(row, _)| (side(row), (2 * row).abs_diff(n)));
     // A cell of 64 bits cannot fill up one placement at a time.
     let mut cells = vec![0; 1 << half(n, 1)];
-    place(&rows, [0; 3], 0, stop, &mut cells)?;
+    let leap = problem.rules().leaper.map(|leaper| leaper.lengths());
+    place(&rows, [0; 3], leap, 0, stop, &mut cells)?;
     Ok(cells)
 }
 
 fn place(
     rows: &[(usize, u64)],
     [columns, falling, rising]: [u64; 3],
+    leap: Option<[u32; 2]>,
     y: usize,
     stop: &Stop,
     cells: &mut [u64],
@@ -82,7 +84,27 @@ fn place(
         let queen = 1 << column;
         free ^= queen;
         let taken = [columns | queen, falling | queen << (31 - row), rising | queen << row];
-        place(rest, taken, y | (column % 2) << (column / 2), stop, cells)?;
+        let y = y | (column % 2) << (column / 2);
+        match leap {
+            None => place(rest, taken, leap, y, stop, cells)?,
+            Some(by) => place(&out_of_reach(rest, row, queen, by), taken, leap, y, stop, cells)?,
+        }
     }
     Ok(())
+}
+
+/// The rows without the squares to which a queen in `row` can leap.
+fn out_of_reach(
+    rows: &[(usize, u64)],
+    row: usize,
+    queen: u64,
+    [a, b]: [u32; 2],
+) -> Vec<(usize, u64)> {
+    let sideways = |by| queen.unbounded_shl(by) | queen.unbounded_shr(by);
+    let reached = |other: usize| match other.abs_diff(row) as u32 {
+        down if down == a => sideways(b),
+        down if down == b => sideways(a),
+        _ => 0,
+    };
+    rows.iter().map(|&(other, squares)| (other, squares & !reached(other))).collect()
 }

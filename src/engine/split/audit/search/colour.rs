@@ -11,8 +11,8 @@ use crate::simd::fields::Sixteen;
 
 /// Whether a queen attacks the square that lies so many rows and columns away. This is all that
 /// the search knows of how a queen moves.
-fn attacks(rows: usize, columns: usize) -> bool {
-    rows == 0 || columns == 0 || rows == columns
+fn attacks(problem: &Problem, rows: usize, columns: usize) -> bool {
+    problem.rules().attacks(problem.n(), rows, columns)
 }
 
 pub(super) struct Colour {
@@ -42,7 +42,7 @@ impl Colour {
             from_fn(|side| Sixteen(from_fn(|row| field(side, row))))
         };
         let spared_by = |(row, column): (usize, usize)| {
-            squares(&|r, c| !attacks(r.abs_diff(row), c.abs_diff(column)))
+            squares(&|r, c| !attacks(problem, r.abs_diff(row), c.abs_diff(column)))
         };
         let spared =
             (0..32).map(|at| from_fn(|column| spared_by(square(at / 16, at % 16, column))));
