@@ -136,8 +136,8 @@ impl Ended {
     #[track_caller]
     pub fn refuses(self, phrase: &str) {
         let ended = self.exits(2).prints("").tells(phrase);
-        let error = ended.stderr.lines().skip_while(|line| line.starts_with("warning: "));
-        let error: Vec<_> = error.collect();
+        let is_remark = |line: &&str| line.starts_with("warning: ") || line.starts_with("puzzle: ");
+        let error: Vec<_> = ended.stderr.lines().skip_while(is_remark).collect();
         assert!(error.len() <= 2 && error[0].starts_with("error: "), "{ended:#?}");
     }
 
