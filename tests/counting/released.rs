@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::sandbox::{Ended, Sandbox};
 
 /// Each has a finished file, and one with `-half` in its name.
-const JOBS: [(&str, &str, &str); 8] = [
+const JOBS: [(&str, &str, &str); 14] = [
     ("split-14", "14", "365596"),
     ("split-13", "13", "73712"),
     ("split-2-14", "14", "365596"),
@@ -19,6 +19,12 @@ const JOBS: [(&str, &str, &str); 8] = [
     ("split-14-row-set", "14 --row-set 0x1e1e", "244"),
     ("backtrack-11", "11", "2680"),
     ("reference-7", "7", "40"),
+    ("torus-11", "11 --torus", "88"),
+    ("torus-reference-7", "7 --torus", "28"),
+    ("leaper-11", "11 --leaper 1,2", "44"),
+    ("leaper-split-13", "13 --leaper 1,3", "1932"),
+    ("half-turn-12", "12 --symmetric half-turn", "80"),
+    ("quarter-turn-17", "17 --symmetric quarter-turn", "128"),
 ];
 
 fn sandbox_with(names: &[&str]) -> Sandbox {
