@@ -44,14 +44,15 @@ impl Scratch {
     }
 }
 
-/// Adds to `cells`, and returns its steps: how often it held a query against a block.
+/// One join. Running it adds its hits to `cells`, and gives its steps: the tests of one query
+/// against one block.
 pub(super) struct Join<'a> {
     /// Sorted by label.
     pub queries: &'a [Placement],
     pub query_shape: &'a Shape,
     pub query_diagonals: &'a Diagonals,
     pub patterns: &'a Patterns,
-    /// What the lists left out, if anything.
+    /// The column sets that the lists leave out. Their cells are copied from their twins at the end.
     pub twins: Option<&'a Twins>,
     pub cells: &'a mut Cells,
     pub scratch: &'a mut Scratch,
@@ -68,6 +69,7 @@ impl Kernel for Join<'_> {
             3 => self.with_lookups::<B, 3>(backend),
             4 => self.with_lookups::<B, 4>(backend),
             5 => self.with_lookups::<B, 5>(backend),
+            // A sub-board has at most twelve queens.
             _ => self.with_lookups::<B, 6>(backend),
         }
     }
@@ -110,7 +112,8 @@ impl Join<'_> {
         Ok(steps)
     }
 
-    /// Holds the queries left at `depth` against `WIDTH` blocks at once.
+    /// Tests the queries against `WIDTH` blocks at once: those that the sieve has left at the
+    /// group's `depth`.
     fn pass<B: Slabs, const PAIRS: usize, const WIDTH: usize>(
         &mut self,
         backend: B,

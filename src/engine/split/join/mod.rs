@@ -8,7 +8,7 @@
 //! | a unit, term by term | `counter`, `schedule` |
 //! | the lists of placements | `placement`, `shape`, `labels`, `list`, `sort` |
 //! | how threads share them | `supply`, `cache`, `memory` |
-//! | the two sides of a join | `diagonals`, `patterns`, `tuning` |
+//! | preparing queries and patterns | `diagonals`, `patterns`, `tuning` |
 //! | the join itself | `kernel`, with the pseudocode; then `sieve`, `table`, `dense`, `sparse` |
 //! | its result | `cells`, `twins` |
 //! | an estimate | `probe` |
@@ -50,7 +50,7 @@ use crate::simd::AnyBackend;
 pub(super) struct Prepared {
     pub units: Units,
     n: usize,
-    /// For even columns and for odd columns: the open ones of each row, numbered among themselves.
+    /// Bit i of `open[side][row]` says that column 2 i + side is open.
     open: [Vec<u16>; 2],
     /// For each level.
     labels: Vec<Labels>,
@@ -74,6 +74,7 @@ impl Prepared {
         self.needs.for_threads(threads.min(self.units.len()))
     }
 
+    /// This and the next two are what [`Plan`](crate::engine::Plan) asks for under the same names.
     pub fn memory(&self, threads: usize) -> u64 {
         self.unshared_memory(threads) + self.needs.join
     }
