@@ -64,14 +64,16 @@ mod x86 {
     }
 
     /// All that [`Avx2`] proves, and AVX-512 F and BW. `POPCOUNT` adds BITALG and VPOPCNTDQ, which
-    /// count the bits in lanes of every width.
+    /// count the bits in lanes of every width, and VBMI and GFNI, which came with them.
     #[derive(Clone, Copy, Debug)]
     pub(crate) struct Avx512<const POPCOUNT: bool>(());
 
     impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
         pub fn detect() -> Option<Self> {
             let has_popcount = is_x86_feature_detected!("avx512bitalg")
-                && is_x86_feature_detected!("avx512vpopcntdq");
+                && is_x86_feature_detected!("avx512vpopcntdq")
+                && is_x86_feature_detected!("avx512vbmi")
+                && is_x86_feature_detected!("gfni");
             (Simd::Avx512.is_available() && (has_popcount || !POPCOUNT)).then_some(Avx512(()))
         }
 
@@ -99,7 +101,8 @@ mod x86 {
         hot_loop()
     }
 
-    #[target_feature(enable = "avx512f,avx512bw,avx512bitalg,avx512vpopcntdq,bmi1,bmi2,popcnt")]
+    #[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2,popcnt")]
+    #[target_feature(enable = "avx512bitalg,avx512vpopcntdq,avx512vbmi,gfni")]
     fn with_popcount<R>(hot_loop: impl FnOnce() -> R) -> R {
         hot_loop()
     }

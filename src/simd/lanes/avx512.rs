@@ -105,4 +105,14 @@ impl<const POPCOUNT: bool> Lanes for Avx512<POPCOUNT> {
         // SAFETY: `self` proves AVX-512 F.
         unsafe { _mm512_permutexvar_epi32(sources, a) }
     }
+
+    #[inline(always)]
+    fn zip(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe {
+            let low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+            let high = _mm512_add_epi32(low, self.splat(8));
+            [_mm512_permutex2var_epi32(a, low, b), _mm512_permutex2var_epi32(a, high, b)]
+        }
+    }
 }

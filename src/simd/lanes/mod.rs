@@ -67,4 +67,7 @@ pub(crate) trait Lanes: Token {
 
     /// Moves the chosen lanes to the front, in order. The other lanes hold anything.
     fn pack(self, a: Self::Vector, packing: Self::Packing) -> Self::Vector;
+
+    /// The lanes of `a` and `b` by turns, in two vectors.
+    fn zip(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
 }

@@ -90,4 +90,9 @@ impl<T: SingleLane> Lanes for T {
     fn pack(self, a: u32, (): ()) -> u32 {
         a
     }
+
+    #[inline(always)]
+    fn zip(self, a: u32, b: u32) -> [u32; 2] {
+        [a, b]
+    }
 }

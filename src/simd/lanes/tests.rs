@@ -36,6 +36,8 @@ fn check<L: Lanes>(lanes: L, [x, y]: [[u32; MAX_WIDTH]; 2]) {
     let by = lanes.and(b, lanes.splat(31));
     assert_eq!(words(lanes.shift_left(a, by)), each(|a, b| a << (b % 32)));
     assert_eq!(words(lanes.shift_right(a, by)), each(|a, b| a >> (b % 32)));
+    let by_turns = Vec::from_iter((0..L::WIDTH).flat_map(|i| [x[i], y[i]]));
+    assert_eq!(lanes.zip(a, b).map(words).concat(), by_turns);
 
     let wanted = Vec::from_iter((0..L::WIDTH).filter(|&i| x[i] != 0 && y[i] != 0).map(|i| x[i]));
     let (packing, kept) = lanes.packing(lanes.both(lanes.nonzero(a), lanes.nonzero(b)));

@@ -16,13 +16,17 @@ macro_rules! registers {
     };
 }
 
-/// A register with the value of an expression for each of its lanes.
+/// A register with the value of an expression for each of its lanes, which have 32 bits unless a
+/// type is given.
 macro_rules! each_lane {
     ($lane:ident => $value:expr) => {
-        cast::<[u32; 16], __m512i>(
+        each_lane!($lane: u32 => $value)
+    };
+    ($lane:ident: $width:ty => $value:expr) => {
+        cast::<[$width; 64 / size_of::<$width>()], __m512i>(
             const {
-                let (mut lanes, mut $lane) = ([0; 16], 0u32);
-                while $lane < 16 {
+                let (mut lanes, mut $lane) = ([0; 64 / size_of::<$width>()], 0 as $width);
+                while ($lane as usize) < lanes.len() {
                     lanes[$lane as usize] = $value;
                     $lane += 1;
                 }
@@ -41,6 +45,36 @@ impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
         let other = registers!(_mm512_permutexvar_epi32(each_lane!(lane => lane ^ BY), v));
         self.select(kept, v, registers!(_mm512_rolv_epi32(other, turn)))
     }
+
+    /// Turns over each slab by itself, as eight matrices of 8 x 8 bits, and then interleaves the
+    /// bytes of the four. Only for `POPCOUNT`, which proves VBMI and GFNI.
+    #[inline(always)]
+    fn turn_over_by_bytes(self, mut slabs: [__m512i; 4]) -> [__m512i; 4] {
+        assert!(POPCOUNT);
+        // The falling diagonals come out in reverse, both the bytes and the bits of each.
+        let by_byte = each_lane!(i: u8 => i % 8 * 8 + if i < 32 { 3 - i / 8 } else { i / 8 });
+        let bit = each_lane!(i: u8 => if i < 32 { 128 >> (i % 8) } else { 1 << (i % 8) });
+        for slab in &mut slabs {
+            let matrices = registers!(_mm512_permutexvar_epi8(by_byte, *slab));
+            *slab = registers!(_mm512_gf2p8affine_epi64_epi8::<0>(bit, matrices));
+        }
+        let bytes =
+            [each_lane!(i: u8 => i % 2 * 64 + i / 2), each_lane!(i: u8 => i % 2 * 64 + i / 2 + 32)];
+        let words = [
+            each_lane!(i: u16 => i % 2 * 32 + i / 2),
+            each_lane!(i: u16 => i % 2 * 32 + i / 2 + 16),
+        ];
+        let [a, b, c, d] = slabs;
+        for (planes, bytes) in slabs.chunks_exact_mut(2).zip(bytes) {
+            registers! {
+                let first = _mm512_permutex2var_epi8(a, bytes, b);
+                let second = _mm512_permutex2var_epi8(c, bytes, d);
+                planes[0] = _mm512_permutex2var_epi16(first, words[0], second);
+                planes[1] = _mm512_permutex2var_epi16(first, words[1], second);
+            }
+        }
+        slabs
+    }
 }
 
 impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
@@ -53,6 +87,9 @@ impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
     #[inline(always)]
     fn turn_over(self, nodes: [&Slab; 4]) -> [Slab; 4] {
         let [a, b, c, d]: [__m512i; 4] = cast([*nodes[0], *nodes[1], *nodes[2], *nodes[3]]);
+        if POPCOUNT {
+            return cast(self.turn_over_by_bytes([a, b, c, d]));
+        }
         let mut planes = [a; 4];
         let halves = [each_lane!(lane => 2 * lane), each_lane!(lane => 2 * lane + 1)];
         for (planes, half) in planes.chunks_exact_mut(2).zip(halves) {

@@ -2,7 +2,7 @@
 //!
 //! Each width is here with the reason why it cannot overflow.
 
-use super::buckets::FULL;
+use super::buckets::tray_nodes;
 use crate::simd::planes::{Counts, PAIRS, Planes};
 
 /// One cell for each row set of a batch.
@@ -14,11 +14,11 @@ pub(super) const CELL_LIMIT: u32 = 1 << 29;
 /// So many products of two cells fit 64 bits.
 pub(super) const MOST_PRODUCTS: usize = 64;
 
-/// Counts have 16 bits, and gain at most [`FULL`] each time that a bucket is counted. A Y of so many
-/// `queens` is fed by one bucket for each two of its columns. So the counts are emptied when any
-/// bucket has been full this often, which leaves room for once more at its end.
-pub(super) fn times_full(queens: usize) -> usize {
-    usize::from(u16::MAX) / FULL / (queens * (queens - 1) / 2) - 1
+/// Counts have 16 bits, and gain at most [`tray_nodes`] each time that a tray is counted. A Y of so
+/// many `queens` is fed by one bucket for each two of its columns. So the counts are emptied when
+/// any bucket has filled this many trays, which leaves room for one more at its end.
+pub(super) fn times_full<P: Planes>(queens: usize) -> usize {
+    usize::from(u16::MAX) / tray_nodes::<P>() / (queens * (queens - 1) / 2) - 1
 }
 
 /// Moves the counts into the cells. Both are by batch, and then by each of so many `labels`.

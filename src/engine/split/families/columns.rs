@@ -7,6 +7,9 @@ use crate::bits::{low_bits, members};
 use crate::engine::split::plan::sets::subsets;
 use crate::engine::split::plan::split_2::outside_in;
 
+/// The most buckets in a phase.
+pub(super) const MOST_BUCKETS: usize = 2048;
+
 /// The columns that a stem leaves free, and what is wanted of them.
 #[derive(Clone)]
 pub(super) struct Free {
@@ -109,12 +112,12 @@ impl Columns {
     }
 }
 
-/// As few as make the buckets of every phase fit the second cache: 512 of them take 288 KiB.
+/// As few as make the buckets of a phase fit the second cache: 512 of them take up to 544 KiB.
 fn central_columns(colour: Colour) -> u32 {
     let (width, stem) = (colour.columns(1), colour.queens[1].saturating_sub(2));
     // A crowded colour spends its time on dead ends, which each further phase meets again.
     let is_crowded = 20 * (colour.queens[0] + colour.queens[1]) > 13 * colour.n;
-    let most_buckets = if is_crowded { 2048 } else { 512 };
+    let most_buckets = if is_crowded { MOST_BUCKETS } else { 512 };
     let is_too_many = |&outer: &usize| choose(outer, stem.min(outer / 2)) > most_buckets;
     let count = (0..=width).rev().take_while(is_too_many).count();
     outside_in(width).rev().take(count).map(|line| 1 << (width - 1 - line)).sum()

@@ -28,7 +28,7 @@ pub(crate) struct FamilyCounter<'a> {
 /// The most memory that one thread takes in a level.
 pub(crate) fn thread_memory(sizes: Sizes) -> u64 {
     /// The layers, buckets, tables, families and counts, and the allocator's slack.
-    const FIXED: usize = 12 << 20;
+    const FIXED: usize = 15 << 20;
     let labels = choose(sizes.n / 2, sizes.odd) + 1;
     let cells = MOST_BATCHES * PAIRS * MOST_BATCHES * labels * size_of::<Cells>();
     (FIXED + 2 * cells) as u64

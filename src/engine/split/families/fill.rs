@@ -5,7 +5,7 @@
 //!     for each set T of the central odd columns:                                    (a phase)
 //!         for each way to fill the stem with queens in T and in outer columns:      (a node)
 //!             file its diagonals in the bucket of its odd columns S
-//!             if that bucket is full, and at the end of the phase if it is not empty:
+//!             if that fills a tray, and for each tray that is left at the end of the phase:
 //!                 turn its nodes over, into a plane of bits for each diagonal
 //!                 for each batch of row sets, in all its lanes at once:
 //!                     for each column c outside S:
@@ -19,19 +19,19 @@
 //! apart as c and d adds nothing. A phase has only a few hundred buckets, so they stay in the core's
 //! own caches however large the board is.
 
-use super::buckets::{Buckets, FULL};
+use super::buckets::{Buckets, MOST_WORDS, Tray, tray_words};
 use super::cells::{Cells, empty, times_full};
 use super::colour::Colour;
 use super::columns::{Columns, Free};
 use super::cover::Family;
 use super::grow::Grower;
-use super::last_two::{LastTwo, MOST_WORDS};
+use super::last_two::LastTwo;
 use super::nodes::{Layers, List};
 use crate::bits::low_bits;
 use crate::engine::split::plan::sets::subsets;
 use crate::engine::{Halt, grow_to};
 use crate::simd::Backend;
-use crate::simd::planes::{Counts, Planes};
+use crate::simd::planes::Counts;
 use crate::stop::Stop;
 
 /// The placements of an X side are taken in parts of about this many.
@@ -49,10 +49,10 @@ pub(super) struct Buffers {
 struct PhaseBuffers {
     grower: Grower,
     buckets: Buckets,
-    /// How often each bucket has been full since the counts were emptied.
+    /// How many trays each bucket has filled since the counts were emptied.
     times_full: Vec<u16>,
-    /// The buckets that are left at the end, by the words that they have.
-    by_words: [Vec<u16>; MOST_WORDS + 1],
+    /// The trays that are left at the end, by the words that they have.
+    by_words: [Vec<Tray>; MOST_WORDS + 1],
     /// By batch and label: what has not yet been added to the cells. All zero between fills.
     counts: Vec<Counts>,
 }
@@ -109,9 +109,9 @@ impl<B: Backend> Filler<B> {
         PhaseBuffers { grower, buckets, times_full: times, by_words, counts }: &mut PhaseBuffers,
         cells: &mut [Cells],
     ) -> u64 {
-        let (word, most_times) = (8 * <B as Planes>::SLABS, times_full(self.colour.queens[1]));
+        let (full_words, most_times) = (tray_words::<B>(), times_full::<B>(self.colour.queens[1]));
         let outer_columns = low_bits(self.colour.columns(1)) ^ self.columns.central;
-        buckets.start(free.iter().map(|free| free.set));
+        buckets.start::<B>(free.iter().map(|free| free.set), self.columns.central);
         times.clear();
         times.resize(free.len(), 0);
         let (mut nodes, counts) = (0, &mut counts[..cells.len()]);
@@ -122,27 +122,25 @@ impl<B: Backend> Filler<B> {
                     grower.start(self.colour, 1, rows, outer_columns);
                     while let Some(pile) = grower.next(self.backend, &mut seeds) {
                         nodes += pile.len as u64;
-                        buckets.file(
-                            pile,
-                            #[inline(always)]
-                            |slabs, bucket| {
-                                last_two.count(slabs, free, &[bucket], FULL / word, counts);
-                                times[usize::from(bucket)] += 1;
-                                if usize::from(times[usize::from(bucket)]) == most_times {
-                                    times.fill(0);
-                                    empty(counts, cells, self.columns.cells());
-                                }
-                            },
-                        );
+                        let (slabs, full) = buckets.file(self.backend, pile);
+                        for &tray in full {
+                            last_two.count(slabs, free, &[tray], full_words, counts);
+                            times[usize::from(tray.bucket)] += 1;
+                            if usize::from(times[usize::from(tray.bucket)]) == most_times {
+                                times.fill(0);
+                                empty(counts, cells, self.columns.cells());
+                            }
+                        }
                     }
                 }
 
-                // Buckets of one size go together, since their size decides which code runs.
+                // Trays of one size go together, since their size decides which code runs.
                 by_words.iter_mut().for_each(Vec::clear);
                 for (bucket, free) in (0..).zip(free) {
-                    by_words[buckets.close(free.set, word)].push(bucket);
+                    let (tray, words) = buckets.close::<B>(bucket, free.set);
+                    by_words[words].push(tray);
                 }
-                for (words, alike) in by_words.iter().enumerate().take(FULL / word + 1).skip(1) {
+                for (words, alike) in by_words.iter().enumerate().take(full_words + 1).skip(1) {
                     last_two.count(buckets.slabs(), free, alike, words, counts);
                 }
             },

@@ -9,7 +9,7 @@ use super::nodes::List;
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
 
 /// The most nodes in a sweep. A pile that has so many is swept before it gets more.
-const SWEEP: usize = 256;
+pub(super) const SWEEP: usize = 256;
 /// A pile has fewer nodes than this.
 const PILE: usize = 2 * SWEEP;
 
@@ -36,7 +36,7 @@ impl Pile {
 
     /// The remainder changes no position. It spares the hot loop its bounds checks.
     #[inline(always)]
-    fn load<L: Lanes>(&self, l: L, at: usize) -> [L::Vector; 3] {
+    pub fn load<L: Lanes>(&self, l: L, at: usize) -> [L::Vector; 3] {
         let at = at % PILE;
         [l.load(&self.falling[at..]), l.load(&self.rising[at..]), l.load(&self.columns[at..])]
     }

@@ -2,16 +2,16 @@
 
 use bytemuck::Zeroable;
 
-use super::buckets::{BUCKET_SLABS, FULL};
+use super::buckets::{MOST_WORDS, Tray, tray_words};
 use super::colour::Colour;
 use super::columns::{Columns, Free, Pair};
 use crate::simd::planes::{Counts, PAIRS, Planes};
 use crate::simd::slabs::Slab;
 
-/// The most words that a bucket can have. They stay in registers.
-pub(super) const MOST_WORDS: usize = FULL / 8;
+/// The slabs of the largest tray.
+const MOST_SLABS: usize = 16;
 
-/// So many buckets fill a whole number of the slabs that are turned over together.
+/// So many trays fill a whole number of the slabs that are turned over together.
 const GROUP: usize = 4;
 
 /// What the lanes of a batch need.
@@ -43,7 +43,7 @@ pub(super) struct LastTwo<'a, P: Planes> {
     /// 1 if the Y side has the odd rows, which moves all its diagonals along by one.
     offset: usize,
     batches: Vec<Batch<P>>,
-    planes: [Slab; GROUP * MOST_WORDS],
+    planes: [Slab; GROUP * MOST_SLABS],
     /// By turn, the nodes that spare the column in each lane's second row.
     second: [[P::Word; MOST_WORDS]; 16],
 }
@@ -61,36 +61,37 @@ impl<'a, P: Planes> LastTwo<'a, P> {
         }
     }
 
-    /// Adds to `counts`, by batch and label, for the first `words` of each of these buckets. No
-    /// bucket adds more than [`FULL`] to a count.
+    /// Adds to `counts`, by batch and label, for the first `words` of each of these trays. No tray
+    /// adds more to a count than the nodes that it has room for.
     pub fn count(
         &mut self,
         slabs: &[Slab],
         free: &[Free],
-        buckets: &[u16],
+        trays: &[Tray],
         words: usize,
         counts: &mut [Counts],
     ) {
+        const { assert!(tray_words::<P>() * P::SLABS <= MOST_SLABS) };
         match words {
-            1 => self.count_buckets::<1>(slabs, free, buckets, counts),
-            2 => self.count_buckets::<2>(slabs, free, buckets, counts),
+            1 => self.count_trays::<1>(slabs, free, trays, counts),
+            2 => self.count_trays::<2>(slabs, free, trays, counts),
+            3 => self.count_trays::<3>(slabs, free, trays, counts),
+            4 => self.count_trays::<4>(slabs, free, trays, counts),
             // Back ends with wide words need no code for many of them.
-            _ if P::SLABS > 1 => unreachable!("a bucket has two such words"),
-            3 => self.count_buckets::<3>(slabs, free, buckets, counts),
-            4 => self.count_buckets::<4>(slabs, free, buckets, counts),
-            5 => self.count_buckets::<5>(slabs, free, buckets, counts),
-            6 => self.count_buckets::<6>(slabs, free, buckets, counts),
-            7 => self.count_buckets::<7>(slabs, free, buckets, counts),
-            _ => self.count_buckets::<MOST_WORDS>(slabs, free, buckets, counts),
+            _ if tray_words::<P>() == 4 => unreachable!("a tray has no more words"),
+            5 => self.count_trays::<5>(slabs, free, trays, counts),
+            6 => self.count_trays::<6>(slabs, free, trays, counts),
+            7 => self.count_trays::<7>(slabs, free, trays, counts),
+            _ => self.count_trays::<MOST_WORDS>(slabs, free, trays, counts),
         }
     }
 
     #[inline(always)]
-    fn count_buckets<const W: usize>(
+    fn count_trays<const W: usize>(
         &mut self,
         slabs: &[Slab],
         free: &[Free],
-        buckets: &[u16],
+        trays: &[Tray],
         counts: &mut [Counts],
     ) {
         let LastTwo { p, columns, offset, ref batches, ref mut planes, ref mut second } = *self;
@@ -98,10 +99,9 @@ impl<'a, P: Planes> LastTwo<'a, P> {
             #[inline(always)]
             || {
                 let (each, cells) = (W * P::SLABS, columns.cells());
-                for group in buckets.chunks(GROUP) {
+                for group in trays.chunks(GROUP) {
                     let slab = |i: usize| {
-                        let bucket = usize::from(group[(i / each).min(group.len() - 1)]);
-                        &slabs[bucket * BUCKET_SLABS + i % each]
+                        &slabs[group[(i / each).min(group.len() - 1)].first_slab::<P>() + i % each]
                     };
                     let blocks = planes.as_chunks_mut().0.iter_mut();
                     for (i, block) in (0..group.len() * each).step_by(4).zip(blocks) {
@@ -109,8 +109,8 @@ impl<'a, P: Planes> LastTwo<'a, P> {
                     }
                     for (index, batch) in batches.iter().enumerate() {
                         let counts = &mut counts[index * cells..][..cells];
-                        for (&bucket, planes) in group.iter().zip(planes.chunks_exact(each)) {
-                            let free = &free[usize::from(bucket)];
+                        for (tray, planes) in group.iter().zip(planes.chunks_exact(each)) {
+                            let free = &free[usize::from(tray.bucket)];
                             let pairs = &columns.pairs[free.first_pair as usize..];
                             let offset = offset % 2;
                             Turns::<P, W> { p, planes, offset, batch, free, pairs, second, counts }
@@ -123,7 +123,7 @@ impl<'a, P: Planes> LastTwo<'a, P> {
     }
 }
 
-/// One bucket of `W` words and one batch. The bucket's free columns take turns, and each makes a
+/// One tray of `W` words and one batch. Its bucket's free columns take turns, and each makes a
 /// pair with every earlier one.
 struct Turns<'a, P: Planes, const W: usize> {
     p: P,
