@@ -155,9 +155,11 @@ fn split_is_faster(problem: &Problem, slowness: f64) -> bool {
     nodes > NODES_TO_START && (!problem.has_closed_squares() || plan_is_cheap())
 }
 
-/// Whether the family kernel beats the join. On smaller boards its buckets stay nearly empty.
+/// Whether the family kernel beats the join. On smaller boards its buckets stay nearly empty, and
+/// on even ones the join has its rings and twins.
 fn families_are_faster(problem: &Problem) -> bool {
-    problem.n() >= 21 && !problem.has_closed_squares()
+    let from = if problem.n() % 2 == 1 { 21 } else { 24 };
+    problem.n() >= from && !problem.has_closed_squares()
 }
 
 impl Engine {
@@ -204,10 +206,11 @@ mod tests {
     }
 
     #[test]
-    fn whole_boards_follow_split_2_from_21_on() {
+    fn whole_boards_follow_split_2_at_21_and_from_23_on() {
         let plan = |problem: Problem| Wanted::Engine(Engine::Split).best_plan(&problem).to_string();
         for n in 0..=crate::MAX_N {
-            assert_eq!(plan(Problem::whole(n)), if n >= 21 { "split-2" } else { "split-1" });
+            let expected = if n == 21 || n >= 23 { "split-2" } else { "split-1" };
+            assert_eq!(plan(Problem::whole(n)), expected, "n = {n}");
         }
         assert_eq!(plan(Problem::whole(26).within_row_set(0x1b_a53c)), "split-1");
     }
