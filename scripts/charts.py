@@ -75,20 +75,30 @@ def dress(axes: Axes, x_label: str, y_label: str) -> None:
     axes.legend(loc="best", frameon=False, fontsize=9)
 
 
-def measured_times(compare: Json, table: Json) -> dict[str, dict[int, float]]:
-    """CPU seconds by program and n, ours first. The table fills in where nothing was paired."""
+def paired_times(compare: Json) -> dict[str, dict[int, float]]:
+    """CPU seconds by program and n."""
     times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for row in compare["rows"]:
         times[row["baseline"]][row["n"]].append(row["baseline_cpu_seconds"])
         times[row["counter"]][row["n"]].append(row["cpu_seconds"])
-    for row in table["rows"]:
-        seconds = row["cpu_seconds"] if "cpu_seconds" in row else row["unit_seconds"]
-        times[DEFAULT_ENGINE].setdefault(row["n"], [seconds])
-    names = sorted(times, key=lambda name: (not name.startswith(DEFAULT_ENGINE), name.lower()))
     return {
-        name: {n: median(times[name][n]) for n in sorted(times[name]) if n >= SMALLEST_N}
-        for name in names
+        name: {n: median(by_n[n]) for n in sorted(by_n) if n >= SMALLEST_N}
+        for name, by_n in times.items()
     }
+
+
+def whole_times(table: Json) -> dict[int, float]:
+    """The default engine's CPU seconds by n."""
+    rows = (row for row in table["rows"] if row["n"] >= SMALLEST_N)
+    return {row["n"]: row.get("cpu_seconds", row.get("unit_seconds")) for row in rows}
+
+
+def ours_first(name: str) -> tuple[bool, str]:
+    return not name.startswith(DEFAULT_ENGINE), name.lower()
+
+
+def draw_measured(axes: Axes, name: str, times: dict[int, float], style: dict[str, Any]) -> None:
+    axes.plot(list(times), list(times.values()), label=name, **style, **MEASURED)
 
 
 def draw_extrapolation(
@@ -116,30 +126,33 @@ def dress_times(axes: Axes, title: str, sizes_per_tick: int) -> None:
 
 
 def time_chart(compare: Json, table: Json, sampled: Json) -> Figure | None:
-    """The samples get a panel of their own: on their scale, all measured lines would merge."""
-    series = measured_times(compare, table)
-    if not any(series.values()):
+    """Paired runs get a panel of their own: on the scale of the samples their lines would merge."""
+    paired, whole = paired_times(compare), {DEFAULT_ENGINE: whole_times(table)}
+    samples: dict[str, list[Json]] = defaultdict(list)
+    for row in sampled["rows"]:
+        samples[row["counter"]].append(row)
+    panels = [any(paired.values()), bool(whole[DEFAULT_ENGINE] or samples)]
+    if not any(panels):
         return None
-    cpu = (compare if compare["rows"] else table)["machine"]["cpu"]
-    figure = new_figure(f"CPU time to count every solution on one core ({cpu})", width=10)
-    near = figure.add_subplot(1, 2 if sampled["rows"] else 1, 1)
-    far = figure.add_subplot(1, 2, 2) if sampled["rows"] else None
-    for index, (name, times) in enumerate(series.items()):
-        style: dict[str, Any] = {
-            "color": COLOURS[index % len(COLOURS)],
-            "marker": MARKERS[index % len(MARKERS)],
-        }
-        near.plot(list(times), list(times.values()), label=name, **style, **MEASURED)
-        samples = [row for row in sampled["rows"] if row["counter"] == name]
-        if far and samples:
-            far.plot(list(times), list(times.values()), label=name, zorder=3, **style, **MEASURED)
-            draw_extrapolation(far, times, samples, style)
-
-    dress_times(near, "Measured", sizes_per_tick=1)
-    if far:
+    names = sorted({*paired, *whole, *samples}, key=ours_first)
+    styles: dict[str, dict[str, Any]] = {
+        name: {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
+        for index, name in enumerate(names)
+    }
+    figure = new_figure("CPU time to count every solution", width=10)
+    if panels[0]:
+        axes = figure.add_subplot(1, sum(panels), 1)
+        for name in sorted(paired, key=ours_first):
+            draw_measured(axes, name, paired[name], styles[name])
+        dress_times(axes, "Paired runs on one core", sizes_per_tick=1)
+    if panels[1]:
+        axes = figure.add_subplot(1, sum(panels), sum(panels))
+        for name in sorted({*whole, *samples}, key=ours_first):
+            draw_measured(axes, name, whole.get(name, {}), styles[name])
+            draw_extrapolation(axes, whole.get(name, {}), samples[name], styles[name])
         label = "extrapolated, ± one standard error"
-        far.plot([], [], marker="o", color="grey", label=label, **PREDICTED)
-        dress_times(far, "Large boards, from samples", sizes_per_tick=2)
+        axes.plot([], [], marker="o", color="grey", label=label, **PREDICTED)
+        dress_times(axes, "Whole counts, and samples of large boards", sizes_per_tick=2)
     return figure
 
 
