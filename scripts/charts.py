@@ -52,6 +52,7 @@ DURATIONS = {
     "100 years": 3_155_760_000,
     "1,000 years": 31_557_600_000,
     "10,000 years": 315_576_000_000,
+    "100,000 years": 3_155_760_000_000,
 }
 
 
@@ -72,7 +73,7 @@ def dress(axes: Axes, x_label: str, y_label: str) -> None:
     axes.set(xlabel=x_label, ylabel=y_label)
     axes.grid(color="#e4e4e4")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="best", frameon=False, fontsize=9)
+    axes.legend(loc="lower right", frameon=False, fontsize=9)
 
 
 def paired_times(compare: Json) -> dict[str, dict[int, float]]:
