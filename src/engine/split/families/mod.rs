@@ -7,7 +7,7 @@
 //! | file | its job |
 //! |---|---|
 //! | `colour.rs` | the two sides of one colour, and their diagonals |
-//! | `cover.rs` | gathers row sets into families |
+//! | `cover/` | gathers row sets into families |
 //! | `grow.rs` | places the queens of the X side and of a stem |
 //! | `nodes.rs` | keeps the nodes that several phases start from |
 //! | `buckets.rs` | files finished nodes by their odd columns |

@@ -105,7 +105,7 @@ impl Kernel for Outermost {
         let ys = || subsets(colour.columns(1), colour.queens[1]);
         let filler = Filler { backend, colour, columns: Columns::new(colour, ys()) };
         let mut cells = vec![Cells::default(); filler.columns.cells()];
-        let family = &cover(colour, &[y_rows])[0];
+        let family = &cover(colour, &[y_rows], 1)[0];
         filler
             .fill([x_rows, x], family, &mut cells, &mut Default::default(), &Stop::new())
             .unwrap();
@@ -212,16 +212,22 @@ fn a_cell_past_its_limit_is_never_multiplied() {
 fn a_cover_has_each_row_set_once() {
     for sizes in [7, 12, 19, 26].into_iter().flat_map(Sizes::all) {
         for colour in [0, 1].map(|parity| Colour::new(sizes, parity)) {
-            let sets: Vec<u32> = subsets(colour.rows(1), colour.queens[1]).step_by(2).collect();
-            let mut covered = vec![0; sets.len()];
-            for family in cover(colour, &sets) {
-                assert!((1..=MOST_BATCHES).contains(&family.batches()));
-                for (&member, &added) in family.members.iter().zip(&family.added) {
-                    assert_eq!((family.stem | added, family.stem & added), (sets[member], 0));
-                    covered[member] += 1;
+            // Dense lists give stems more row sets than a family holds, and sparse ones give few.
+            for (step, fills) in [(1, 1), (2, 100), (37, 1000)] {
+                let all = subsets(colour.rows(1), colour.queens[1]);
+                let sets: Vec<u32> = all.step_by(step).collect();
+                let mut covered = vec![0; sets.len()];
+                for family in cover(colour, &sets, fills) {
+                    assert!((1..=MOST_BATCHES).contains(&family.batches()));
+                    assert_eq!(family.members.len(), family.added.len());
+                    for (&member, &added) in family.members.iter().zip(&family.added) {
+                        assert_eq!((family.stem | added, family.stem & added), (sets[member], 0));
+                        assert_eq!(added.count_ones() as usize, colour.queens[1].min(2));
+                        covered[member] += 1;
+                    }
                 }
+                assert!(covered.iter().all(|&times| times == 1), "{colour:?}");
             }
-            assert!(covered.iter().all(|&times| times == 1), "{colour:?}");
         }
     }
 }

@@ -54,7 +54,7 @@ pub(super) fn families(unit: &Unit) -> [Vec<Family>; 2] {
         let colour = Colour::new(unit.sizes, parity);
         let sets =
             unit.rows[1 - parity].iter().map(|rows| own_lines(colour, rows.set, colour.rows(1)));
-        cover(colour, &sets.collect::<Vec<_>>())
+        cover(colour, &sets.collect::<Vec<_>>(), unit.rows[parity].len())
     })
 }
 

@@ -1,0 +1,162 @@
+//! Chooses stems of a low total cost, among which every row set has one.
+//!
+//! It is a local search for a weighted set cover. A row set with no chosen stem is *bare*.
+//!
+//! ```text
+//! until no row set is bare: choose the best stem of a random bare one
+//! for each move:
+//!     while no row set is bare: keep the cover if it is the cheapest yet, and drop the worst stem
+//!     choose the best stem of a random bare row set
+//!     drop the worst stems, until the total is below the cheapest cover's
+//!     make each bare row set more urgent
+//! ```
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::links::Links;
+
+/// A dropped stem waits so many moves, or the search would only undo its last one.
+const WAIT: usize = 2;
+
+struct Search<'a> {
+    links: &'a Links,
+    costs: &'a [f64],
+    random: Xoshiro256PlusPlus,
+    now: usize,
+    chosen: Vec<u16>,
+    total: f64,
+    bare: Vec<u16>,
+    sets: Vec<RowSet>,
+    stems: Vec<Stem>,
+}
+
+#[derive(Clone)]
+struct RowSet {
+    /// How many of its stems are chosen, and the xor of their numbers, which names a lone one.
+    chosen: u8,
+    chosen_xor: u16,
+    urgency: u32,
+}
+
+struct Stem {
+    /// The urgency of the row sets that are bare without it and not with it. An urgency grows by
+    /// one in a move, so this fits for 2^25 moves.
+    stake: u32,
+    per_cost: f32,
+    /// When it was last chosen or dropped.
+    changed: usize,
+}
+
+impl Stem {
+    /// The bits of a float that is not negative, which sort as it does.
+    fn worth(&self) -> u32 {
+        (self.stake as f32 * self.per_cost).to_bits()
+    }
+}
+
+/// `moves` says how long to search, given the cost of the first cover.
+pub(super) fn choose(links: &Links, costs: &[f64], moves: impl Fn(f64) -> usize) -> Vec<usize> {
+    let mut search = Search::new(links, costs);
+    while !search.bare.is_empty() {
+        search.choose_one();
+    }
+    let (mut best, mut least) = (search.chosen.clone(), search.total);
+    let mut moves = 0..moves(least);
+    assert!(moves.end < 1 << 25);
+    loop {
+        while search.bare.is_empty() {
+            if search.total < least {
+                (best, least) = (search.chosen.clone(), search.total);
+            }
+            search.drop_worst(None);
+        }
+        if moves.next().is_none() {
+            return best.into_iter().map(usize::from).collect();
+        }
+        let newest = search.choose_one();
+        while search.total >= least && search.drop_worst(Some(newest)) {}
+        search.urge();
+    }
+}
+
+impl<'a> Search<'a> {
+    fn new(links: &'a Links, costs: &'a [f64]) -> Self {
+        let stem = |(sets, cost): (&Vec<u16>, &f64)| Stem {
+            stake: sets.len() as u32,
+            per_cost: cost.recip() as f32,
+            changed: 0,
+        };
+        Search {
+            links,
+            costs,
+            random: Xoshiro256PlusPlus::seed_from_u64(0),
+            now: WAIT,
+            chosen: Vec::new(),
+            total: 0.0,
+            bare: (0..links.stems_of.len() as u16).collect(),
+            sets: vec![RowSet { chosen: 0, chosen_xor: 0, urgency: 1 }; links.stems_of.len()],
+            stems: links.sets_of.iter().zip(costs).map(stem).collect(),
+        }
+    }
+
+    /// Chooses the best stem of a random bare row set, and returns it.
+    fn choose_one(&mut self) -> u16 {
+        self.now += 1;
+        let bare = self.bare[self.random.random_range(0..self.bare.len() as u32) as usize];
+        let merit = |&&stem: &&u16| {
+            let stem = &self.stems[usize::from(stem)];
+            (stem.changed + WAIT < self.now, stem.worth())
+        };
+        let stems = &self.links.stems_of[usize::from(bare)];
+        let best = *stems.iter().max_by_key(merit).expect("a row set has a stem");
+        self.chosen.push(best);
+        self.total += self.costs[usize::from(best)];
+        self.turn(best, true);
+        self.bare.retain(|&set| self.sets[usize::from(set)].chosen == 0);
+        best
+    }
+
+    /// Returns false if there is no stem but the spared one.
+    fn drop_worst(&mut self, spared: Option<u16>) -> bool {
+        let others = self.chosen.iter().enumerate().filter(|&(_, &stem)| Some(stem) != spared);
+        let worst = others.min_by_key(|&(_, &stem)| self.stems[usize::from(stem)].worth());
+        let Some((index, &worst)) = worst else { return false };
+        self.chosen.swap_remove(index);
+        self.total -= self.costs[usize::from(worst)];
+        self.turn(worst, false);
+        true
+    }
+
+    /// Tells a stem's row sets that it was chosen or dropped, and mends the other stems' stakes.
+    fn turn(&mut self, stem: u16, is_chosen: bool) {
+        for &number in &self.links.sets_of[usize::from(stem)] {
+            let set = &mut self.sets[usize::from(number)];
+            let before = (set.chosen, set.chosen_xor);
+            set.chosen = if is_chosen { set.chosen + 1 } else { set.chosen - 1 };
+            set.chosen_xor ^= stem;
+            let concerned = match if is_chosen { before } else { (set.chosen, set.chosen_xor) } {
+                (0, _) => &self.links.stems_of[usize::from(number)][..],
+                (1, lone) => &[lone],
+                _ => &[],
+            };
+            for &other in concerned.iter().filter(|&&other| other != stem) {
+                let stake = &mut self.stems[usize::from(other)].stake;
+                *stake = if is_chosen { *stake - set.urgency } else { *stake + set.urgency };
+            }
+            if set.chosen == 0 {
+                self.bare.push(number);
+            }
+        }
+        self.stems[usize::from(stem)].changed = self.now;
+    }
+
+    fn urge(&mut self) {
+        for &set in &self.bare {
+            self.sets[usize::from(set)].urgency += 1;
+            for &stem in &self.links.stems_of[usize::from(set)] {
+                self.stems[usize::from(stem)].stake += 1;
+            }
+        }
+    }
+}
