@@ -64,7 +64,7 @@ def load(directory: Path, name: str) -> Json:
 
 def new_figure(title: str, width: float) -> Figure:
     """It has its own white ground and margin, so it reads the same on a dark page."""
-    figure = Figure(figsize=(width, 4.8), facecolor="white", layout=Layout(w_pad=0.15, h_pad=0.1))
+    figure = Figure(figsize=(width, 5.8), facecolor="white", layout=Layout(w_pad=0.15, h_pad=0.1))
     figure.suptitle(title, fontsize=12)
     return figure
 
@@ -73,7 +73,8 @@ def dress(axes: Axes, x_label: str, y_label: str) -> None:
     axes.set(xlabel=x_label, ylabel=y_label)
     axes.grid(color="#e4e4e4")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="lower right", frameon=False, fontsize=9)
+    # Below the axes, where no line can run through it.
+    axes.legend(loc="upper left", bbox_to_anchor=(0, -0.14), frameon=False, fontsize=9)
 
 
 def paired_times(compare: Json) -> dict[str, dict[int, float]]:

@@ -119,10 +119,13 @@ impl<'a> Search<'a> {
 
     /// Returns false if there is no stem but the spared one.
     fn drop_worst(&mut self, spared: Option<u16>) -> bool {
-        let others = self.chosen.iter().enumerate().filter(|&(_, &stem)| Some(stem) != spared);
-        let worst = others.min_by_key(|&(_, &stem)| self.stems[usize::from(stem)].worth());
-        let Some((index, &worst)) = worst else { return false };
-        self.chosen.swap_remove(index);
+        let others = (0..).zip(&self.chosen).filter(|&(_, &stem)| Some(stem) != spared);
+        // One word for the worth and the index, since comparing pairs takes several times as long.
+        let key = |(index, &stem): (u64, &u16)| {
+            u64::from(self.stems[usize::from(stem)].worth()) << 32 | index
+        };
+        let Some(least) = others.map(key).min() else { return false };
+        let worst = self.chosen.swap_remove(least as u32 as usize);
         self.total -= self.costs[usize::from(worst)];
         self.turn(worst, false);
         true
