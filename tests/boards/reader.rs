@@ -56,6 +56,8 @@ const SPELLINGS: &[&str] = &[
     "1: 2\n2: 4\n3: 1\n4: 3",
     "1 -> 2\n2 -> 4\n3 -> 1\n4 -> 3",
     "Row 1: 2\nRow 2: 4\nRow 3: 1\nRow 4: 3",
+    "r1c2\nr=2, c=4\nr 3 c 1\nc 3 r 4",
+    "Q1: 2\nQ2: 4\nQ3: 1\nQ4: 3",
     "q[0] = 1\nq[1] = 3\nq[2] = 0\nq[3] = 2",
     "Queen 1: (0, 1)\nQueen 2: (1, 3)\nQueen 3: (2, 0)\nQueen 4: (3, 2)",
     "Queen 1 is at row 1, column 2.\nRow 2, Col 4\ncolumn 1, row 3\nQueen at row 4 and column 3",
@@ -224,6 +226,15 @@ fn several_boards_are_told_apart() {
 }
 
 #[test]
+fn a_line_that_waits_for_the_next_is_still_one_board() {
+    // These may also be the header and the numbered rows of a matrix.
+    let lists = vec![vec![0, 1, 2], vec![2, 0, 1], vec![2, 1, 0]];
+    assert_eq!(columns("0 1 2\n2 0 1\n2 1 0"), Ok(lists));
+    // These may also be the columns of a large board.
+    assert_eq!(columns("Übung 3, Aufgabe 2\n2413\n".repeat(5)), Ok(vec![FOUR.to_vec(); 5]));
+}
+
+#[test]
 fn every_text_format_reads_back() {
     let mut solutions: Vec<_> = Solutions::new(&Constraints::new(7).unwrap()).unwrap().collect();
     for n in (4..=60).chain([500]) {
@@ -291,11 +302,13 @@ fn what_is_damaged_or_ambiguous_is_refused_with_its_line() {
         ("row,column\n1,n/a\n2,4\n3,1\n4,3", "line 2: cannot read \"n/a\""),
         ("row,column\n1,2\n2,\n3,1\n4,3", "line 3: cannot read an empty field"),
         ("row,column\n#N/A,2\n2,4\n3,1\n4,3", "line 2: cannot read \"#N/A\""),
+        ("Q1 2024\n1 2\n2 4\n3 1\n4 3", "line 1: cannot read \"Q1 2024\""),
         ("b4 d3 a2 c?", "line 1: cannot read \"c?\""),
         (".Q..\n..zQ\nQ...\n..Q.", "line 2: cannot read \"..zQ\""),
         ("2 4 1 3\nSolution 2: 3 1 4", "line 2: cannot read"),
         ("2 4 1 3\n3 1 4 2 solution", "line 2: cannot read \"solution\""),
         ("2 4 1 3\nMine is 3 1 4 2", "line 2: cannot read"),
+        ("2 4 1 3\nMine is 3-1-4-2", "line 2: cannot read"),
         ("2 4 1 3\nAlice .Q.. ...Q Q... ..Q.", "line 2: cannot read"),
         ("Qs = [1, 5, 8, 6, 3, 7, 2, 4, 9|...].", "line 1: cannot read \"...\""),
         ("1 2 4 1 3\n2 3 1 4 2", "line 1: this may hold a serial number"),
@@ -394,6 +407,7 @@ fn a_puzzle_has_given_queens_and_blocked_squares() {
         ("Blocked:\n0 1 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0", None, "line 2: cannot tell what"),
         (":- queen(4,2).", Some(4), "line 1: "),
         ("b4\nrow 3 is blocked", Some(4), "line 2: "),
+        ("(8,1)\nQueen 2: c 5", Some(8), "line 2: \"Queen 2: c 5\" may name a square"),
         ("8 2\n1 1\n3 4", Some(8), "line 1: this may be"),
         (",,,\n,,,Q\n,X,,\n,,,\n,,,", None, "cannot tell which empty rows"),
         ("....\n.#..\n....\n....", None, "cannot tell what # stands for"),

@@ -154,6 +154,7 @@ impl Assembler {
             return self.column(digits.parse().unwrap_or(u32::MAX), line);
         }
         self.digits.push((digits, line.number));
+        self.alike.1 = 0;
         let is_open = self.run.is_some() || self.grids.len() + self.lists.len() > 0;
         if is_open || self.digits.len() > 16 { self.unpack() } else { Ok(()) }
     }
@@ -172,9 +173,9 @@ impl Assembler {
         if self.grids.iter().any(|grid| grid.rows > 1 || grid.cells(&row).is_some()) {
             return self.row(&row, line.number);
         } else if length > 2 && !row.is_empty() && (all[0] <= 1 || all[0] as usize + 1 == length) {
-            let is_its_ruler =
-                |list: &&(Vec<_>, _, _)| self.grids.is_empty() && list.0.len() == length;
-            let ruler = self.lists.first().filter(is_its_ruler).cloned();
+            (!self.grids.is_empty()).then(|| self.close()).transpose()?;
+            let fits = |list: &&(Vec<_>, _, _)| all[0] <= 1 && list.0.len() == length;
+            let ruler = self.lists.first().filter(fits).cloned();
             self.row(&row, line.number)?;
             self.lists.extend(ruler.into_iter().chain([(all, line.number, false)]));
             return Ok(());

@@ -6,6 +6,7 @@ use super::{SMALLEST, line::Piece, run::Notation};
 
 /// No title or label is longer.
 const MAX_TOKENS: usize = 1000;
+const TIMES: Token = Letter('x');
 
 /// What words say of the squares that follow them.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -51,12 +52,15 @@ pub(super) fn statement(text: &str) -> Option<Vec<Piece>> {
     while let Some(&first) = next.first() {
         let (piece, used) = match next[..] {
             [Size, Number(n), ..] => (Some(Piece::Size(n as usize)), 2),
+            // `Q1: 2` begins like the square q1, and `Q1 2024` is a quarter.
+            [Square([r, 17]), Number(c @ ..1000), ..] => (pair(r, c), 2),
             [Square(square), ..] => (Some(Piece::Squares(Notation::RankAndFile, vec![square])), 1),
             [Queen, Number(_), Column, Number(_), Row]
             | [Queen, Number(_), Row | Square(_), ..]
             | [Counted, Number(_), Queen | Queens | Size, ..] => (None, 2),
             [Row | Queen, Number(r), Column, Number(c), ..]
-            | [Column, Number(c), Row, Number(r), ..]
+            | [Row, Number(r), Letter('c'), Number(c), ..]
+            | [Column | Letter('c'), Number(c), Row, Number(r), ..]
             | [Queen, Number(_), Number(r), Number(c), ..] => (pair(r, c), 4),
             [Queen | Queens | Blocked | Row, Number(r), Number(c), ..] => (pair(r, c), 3),
             [Queen | Queens | Blocked, Row | Column | Square(_), ..] => (None, 1),
@@ -83,7 +87,6 @@ pub(super) enum Holds {
 
 /// Any two coordinates that no word accounts for may be a square, in a language not known here.
 pub(super) fn holds(text: &str) -> Holds {
-    const TIMES: Token = Letter(24);
     let some = tokens(text).take(MAX_TOKENS);
     let all: Vec<_> = [Other; 2].into_iter().chain(some).chain([Other; 2]).collect();
     let (mut numbers, mut letters) = (Vec::new(), Vec::new());
@@ -100,7 +103,7 @@ pub(super) fn holds(text: &str) -> Holds {
             // `qd5` may be d5, but `utf8` is far off.
             [_, _, Square([rank, file @ 27..=702]), ..] => numbers.extend([rank, file % 26]),
             [_, _, Square(square), ..] => numbers.extend(square),
-            [_, _, Letter(letter), ..] => letters.push(letter),
+            [_, _, Letter(file), ..] => letters.push(file.to_digit(36).map_or(1, |at| at - 9)),
             _ => {}
         }
     }

@@ -55,16 +55,9 @@ impl Span {
     /// Refuses queens that are off an n x n board.
     pub fn fit(self, n: usize) -> Result {
         let (largest, line) = self.largest;
-        refuse_if(
-            largest > n,
-            line,
-            format_args!("row or column {largest} is off the {n} x {n} board"),
-        )?;
-        refuse_if(
-            self.side() > n,
-            line,
-            format_args!("both 0 and {n} appear; count from 0 or from 1"),
-        )
+        let off = format_args!("row or column {largest} is off the {n} x {n} board");
+        let both = format_args!("both 0 and {n} appear; count from 0 or from 1");
+        refuse_if(self.side() > n, line, if largest > n { off } else { both })
     }
 }
 
@@ -110,7 +103,6 @@ impl Run {
     fn solves(&self, queens: &[[u32; 2]]) -> bool {
         let mut run = Run { notation: self.notation, ..Run::default() };
         queens.iter().all(|&queen| run.push(queen, 0).is_ok())
-            && !run.is_short()
             && run.board(queens.len()).is_ok_and(|board| board.fault().is_none())
     }
 

@@ -21,7 +21,7 @@ pub(super) enum Token {
     Measure,
     Other,
     Number(u32),
-    Letter(u32),
+    Letter(char),
     Square([u32; 2]),
 }
 
@@ -75,8 +75,8 @@ fn number(text: &str) -> (Token, usize) {
     let group = text[..end].trim_end_matches(|c| !is_digit(c));
     let digits = group.find(|c| !is_digit(c)).unwrap_or(group.len());
     let is_time = group.len() == digits + 3 && group.contains(':');
-    let is_measure = group.contains('.') || is_time || group.split([':', '/', '-']).count() == 3;
-    let length = if is_measure { group.len() } else { digits };
+    let is_date = group.len() > 5 && group.split([':', '/', '-']).count() == 3;
+    let length = if group.contains('.') || is_time || is_date { group.len() } else { digits };
     (words::number(&group[..length]).map_or(Token::Measure, Token::Number), length)
 }
 
@@ -90,22 +90,25 @@ fn word(text: &str, follows_digit: bool, last: Token) -> (Token, usize) {
     let is_entry = |entry| name == entry || name.strip_suffix('s') == Some(entry) || is_stem(entry);
     let known = || Some(VOCABULARY.iter().find(|(_, all)| all.split(' ').any(is_entry))?.0);
     let rank = rest.starts_with(is_digit).then(|| number(rest)).filter(|n| n.0 != Token::Measure);
-    let length = letters.len() + rank.filter(|_| !follows_digit).map_or(0, |rank| rank.1);
-    let is_file = |square: &[u32; 2]| square[1] <= 26 || name == letters && known().is_none();
-    if let Some(square) = words::square(&text[..length]).filter(is_file) {
+    let length = letters.len() + rank.map_or(0, |rank| rank.1);
+    // `r1c2` is no two squares.
+    let is_apart = !follows_digit && !text[length..].starts_with(|c: char| c.is_ascii_alphabetic());
+    let is_file = |file| file <= 26 || name == letters && known().is_none();
+    if let Some(square) = words::square(&text[..length]).filter(|at| is_apart && is_file(at[1])) {
         return (Token::Square(square), length);
     }
     // The file in `Dd5` and `queenD5` is the last letter.
     let (count, end) = (letters.chars().count(), letters.chars().next_back().unwrap_or('a'));
     let is_letter = count == 1 || rank.is_some() && (count == 2 || end.is_uppercase());
-    let letter = is_letter.then(|| Token::Letter(end.to_digit(36).map_or(1, |digit| digit - 9)));
+    let letter = is_letter.then(|| Token::Letter(end.to_ascii_lowercase()));
     let has_value = rest.trim_start_matches([' ', '"', ':', '=', '(', '[']).starts_with(is_digit);
     let token = match (&*name, last) {
         ("a", Token::Filler) if !has_value && rest.starts_with(' ') => Token::Filler,
         ("of" | "rows" | "columns", Token::Number(_)) => Token::Counted,
         ("no", _) if rest.starts_with('.') => Token::Counted,
         ("r", _) if has_value => Token::Row,
-        ("c", _) if has_value => Token::Column,
+        // `c 5` may be the square c5.
+        ("c", _) if has_value && !rest.trim_start().starts_with(is_digit) => Token::Column,
         ("board", _) if rest.starts_with('(') => Token::Size,
         _ => known().or(letter).unwrap_or(Token::Other),
     };
