@@ -21,8 +21,9 @@ struct Level {
 
 /// The sets of one half that have a level's size. The tables are indexed by the set.
 struct Half {
-    /// In the order of rising keys.
+    /// In the order of rising places.
     sets: Vec<Set>,
+    places: Vec<u32>,
     ranks: Vec<u16>,
     loads: Vec<u32>,
 }
@@ -45,10 +46,9 @@ impl Leads {
         let u = match n {
             ..=22 => 1,
             23 | 24 => 4_000,
-            25..=27 => 24_000,
-            28 => 60_000,
+            25..=28 => 24_000,
             29 => 400_000,
-            30 => 1_700_000,
+            30 => 850_000,
             _ => 2_000_000,
         };
         let t = leads.iter().map(|lead| lead.c).sum();
@@ -150,6 +150,7 @@ impl Level {
         let even_queens = 2 * a - n % 2;
         let (m, even_is_heavy) = (even_queens.max(n - even_queens), 2 * even_queens >= n);
         let e = ((2 * m - n + 2) / 4).min(3) as u32;
+        let is_paired = n >= 26 && n.is_multiple_of(2);
         let halves = [0, 1].map(|parity| {
             let w = half(n, parity);
             let as_taken = |set| if parity == 1 { reversed(set, w) } else { set };
@@ -157,18 +158,29 @@ impl Level {
                 let heavy = if even_is_heavy { set } else { set ^ all(w) };
                 let squares =
                     lines(heavy).map(|line| (2 * (2 * line + parity) + 1).abs_diff(n).pow(2));
-                (1 + squares.sum::<usize>() as u128).pow(e)
+                let f = if is_paired && parity == 0 { 2 + u128::from(heavy % 2) } else { 1 };
+                f * (1 + squares.sum::<usize>() as u128).pow(e)
+            };
+            let place = |set: Set| {
+                let least = |other| u32::from(key(set, w).min(key(other, w)));
+                match parity {
+                    _ if !is_paired => key(as_taken(set), w).into(),
+                    0 => least(twin(set, w)) + (u32::from(set % 2) << w),
+                    _ => least(reversed(set, w)),
+                }
             };
             let mut sets = sets_of(a - parity * (n % 2), w);
-            sets.sort_by_cached_key(|&set| key(as_taken(set), w));
+            sets.sort_by_cached_key(|&set| place(set));
             let reaches: u128 = sets.iter().map(reach).sum();
-            let (mut ranks, mut loads) = (vec![0; 1 << w], vec![0; 1 << w]);
+            let (mut places, mut ranks, mut loads) =
+                (vec![0; 1 << w], vec![0; 1 << w], vec![0; 1 << w]);
             for set in &sets {
+                places[usize::from(*set)] = place(*set);
                 ranks[usize::from(*set)] = rank(n, a, as_taken(*set), w);
                 loads[usize::from(*set)] =
                     (16 * sets.len() as u128 * reach(set)).div_ceil(reaches) as u32;
             }
-            Half { sets, ranks, loads }
+            Half { sets, places, ranks, loads }
         });
         Level { a, even_is_heavy, halves }
     }
@@ -185,12 +197,13 @@ impl Half {
 
     fn part(&self, list: &[Set], (part, parts): (usize, usize)) -> Vec<Set> {
         let (whole, mut before) = (self.load(list), 0);
-        let is_in_part = |&set: &Set| {
+        let is_in_part = |alike: &&[Set]| {
             let its_part = parts as u128 * before / whole;
-            before += self.load(&[set]);
+            before += self.load(alike);
             its_part == part as u128
         };
-        list.iter().copied().filter(is_in_part).collect()
+        let place = |set: &Set| self.places[usize::from(*set)];
+        list.chunk_by(|s, t| place(s) == place(t)).filter(is_in_part).flatten().copied().collect()
     }
 }
 
@@ -199,11 +212,12 @@ fn key(set: Set, w: usize) -> u16 {
     lines(set).map(|line| 1 << place(line)).sum()
 }
 
+fn twin(set: Set, w: usize) -> Set {
+    lines(set).map(|line| 1 << ((w - line) % w)).sum()
+}
+
 fn rank(n: usize, a: usize, set: Set, w: usize) -> u16 {
-    let with_twin = |set: Set| {
-        let twin = lines(set).map(|line| 1 << ((w - line) % w)).sum();
-        key(set, w).min(key(twin, w))
-    };
+    let with_twin = |set: Set| key(set, w).min(key(twin(set, w), w));
     match n % 2 {
         1 => key(set, w),
         _ if 4 * a > n => with_twin(set),

@@ -3,6 +3,7 @@
 //! Rows and columns are numbered within their side. A colour has at most 32 diagonals in each
 //! direction, so those that some queens have taken fit one u64.
 
+use crate::bits::low_bits;
 use crate::engine::split::plan::sets::halves;
 use crate::engine::split::plan::sizes::Sizes;
 use crate::engine::split::plan::split_2::outside_in;
@@ -27,6 +28,11 @@ impl Colour {
 
     pub fn columns(self, side: usize) -> usize {
         halves(self.n)[side]
+    }
+
+    /// The lines that it has of `width`, given those of the even colour.
+    pub fn own_lines(self, set: u32, width: usize) -> u32 {
+        if self.parity == 0 { set } else { set ^ low_bits(width) }
     }
 
     /// How many sets of odd columns a stem can take.

@@ -10,7 +10,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::cells::Cells;
 use super::colour::choose;
 use super::cover::{Family, MOST_BATCHES};
-use super::tile::{Tiles, Workspace, families};
+use super::tile::{Done, Tile, Tiles, Workspace};
 use crate::engine::split::plan::sizes::Sizes;
 use crate::engine::split::plan::split_2::{Unit, Units};
 use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
@@ -31,7 +31,9 @@ pub(crate) fn thread_memory(sizes: Sizes) -> u64 {
     const FIXED: usize = 15 << 20;
     let labels = choose(sizes.n / 2, sizes.odd) + 1;
     let cells = MOST_BATCHES * PAIRS * MOST_BATCHES * labels * size_of::<Cells>();
-    (FIXED + 2 * cells) as u64
+    // One colour can have two images, on a board of even size, but which one varies.
+    let images = 2 - sizes.n % 2;
+    (FIXED + 2 * images * cells) as u64
 }
 
 impl<'a> FamilyCounter<'a> {
@@ -92,16 +94,21 @@ impl Kernel for Whole<'_> {
 
     fn run<B: Backend>(self, backend: B) -> Self::Output {
         let Whole { unit, space, watch } = self;
-        let (mut tiles, families) = (Tiles::new(backend, unit), families(unit));
-        let (mut count, mut done) = (0, 0);
-        for even in &families[0] {
-            for odd in &families[1] {
-                count += tiles.count([even, odd], space, watch.stop)?;
-                done += even.members.len() * odd.members.len();
-                watch.report(done as f64 / (unit.rows[0].len() * unit.rows[1].len()) as f64);
+        let tiles = Tiles::new(backend, unit);
+        let ([evens, odds], [a, b]) = (tiles.families(), &tiles.rows.halves);
+        let (mut count, mut steps, mut row_sets) = (0, 0, 0);
+        for even in &evens {
+            for odd in &odds {
+                let tile = Tile { families: [even, odd], rows: [&odd.members, &even.members] };
+                tiles.count(tile, space, watch.stop, |done| match done {
+                    Done::Fills { steps: more, .. } => steps += more,
+                    Done::Products(sum) => count += sum,
+                })?;
+                row_sets += even.members.len() * odd.members.len();
+                watch.report(row_sets as f64 / (a.len() * b.len()) as f64);
             }
         }
-        Ok((count, tiles.steps))
+        Ok((count, steps))
     }
 }
 
@@ -120,7 +127,8 @@ impl Kernel for Corner<'_> {
     fn run<B: Backend>(mut self, backend: B) -> Self::Output {
         let setting_up = Stopwatch::start();
         let unit = &self.units.unit(self.unit);
-        let (mut tiles, families) = (Tiles::new(backend, unit), families(unit));
+        let tiles = Tiles::new(backend, unit);
+        let (families, lens) = (tiles.families(), tiles.rows.halves.each_ref().map(Vec::len));
         let mut probe = Probe { seconds: setting_up.elapsed().as_secs_f64(), ..Probe::default() };
         if unit.rows.iter().any(Vec::is_empty) {
             return Ok(probe);
@@ -128,7 +136,7 @@ impl Kernel for Corner<'_> {
 
         // Each row set is as likely as any other to be in the sample.
         let tile = [0, 1].map(|parity| {
-            let member = self.random.random_range(0..unit.rows[1 - parity].len() as u32) as usize;
+            let member = self.random.random_range(0..lens[1 - parity] as u32) as usize;
             let has_it = |family: &&Family| family.members.contains(&member);
             families[parity].iter().find(has_it).expect("the families cover the list")
         });
@@ -137,26 +145,27 @@ impl Kernel for Corner<'_> {
         let rows = [1, 0].map(|other| {
             tile[other].members.choose_multiple(&mut self.random, most).copied().collect::<Vec<_>>()
         });
-        let stands_for = [0, 1].map(|half| unit.rows[half].len() as f64 / rows[half].len() as f64);
-        let tiles_across = [0, 1]
-            .map(|parity| unit.rows[1 - parity].len() as f64 / tile[parity].members.len() as f64);
+        let stands_for = [0, 1].map(|half| lens[half] as f64 / rows[half].len() as f64);
+        let tiles_across =
+            [0, 1].map(|parity| lens[1 - parity] as f64 / tile[parity].members.len() as f64);
 
-        for x in 0..unit.xs.len() {
-            for parity in [0, 1] {
-                let (filling, steps) = (Stopwatch::start(), tiles.steps);
-                tiles.fill(parity, x, tile[parity], &rows[parity], self.space, self.stop)?;
-                probe.seconds +=
-                    stands_for[parity] * tiles_across[parity] * filling.elapsed().as_secs_f64();
-                probe.steps +=
-                    stands_for[parity] * tiles_across[parity] * (tiles.steps - steps) as f64;
+        let mut watch = Stopwatch::start();
+        let corner = Tile { families: tile, rows: [&rows[0], &rows[1]] };
+        tiles.count(corner, self.space, self.stop, |done| {
+            let seconds = std::mem::replace(&mut watch, Stopwatch::start()).elapsed().as_secs_f64();
+            match done {
+                Done::Fills { parity, steps } => {
+                    let scale = stands_for[parity] * tiles_across[parity];
+                    probe.seconds += scale * seconds;
+                    probe.steps += scale * steps as f64;
+                }
+                Done::Products(sum) => {
+                    // They take as long as for the whole tile.
+                    probe.seconds += tiles_across[0] * tiles_across[1] * seconds;
+                    probe.count += stands_for[0] * stands_for[1] * sum as f64;
+                }
             }
-            let multiplying = Stopwatch::start();
-            let count = tiles.multiply(x, tile, [&rows[0], &rows[1]], self.space);
-            // That takes as long as for the whole tile.
-            probe.seconds +=
-                tiles_across[0] * tiles_across[1] * multiplying.elapsed().as_secs_f64();
-            probe.count += stands_for[0] * stands_for[1] * count as f64;
-        }
+        })?;
         Ok(probe)
     }
 }

@@ -154,8 +154,9 @@ impl<B: Backend> Filler<B> {
         while let Some(pile) = x_side.next(self.backend, &mut seeds) {
             nodes += pile.len as u64;
             for y in subsets(self.colour.columns(1), self.colour.queens[1]) {
-                let cells = &mut cells[usize::from(self.columns.label(y))];
-                for (cell, rows) in cells.iter_mut().zip(&family.added) {
+                let label = usize::from(self.columns.label(y));
+                let batches = cells[label..].iter_mut().step_by(self.columns.cells());
+                for (cell, rows) in batches.flatten().zip(&family.added) {
                     let row = rows.checked_ilog2().unwrap_or(0) as usize;
                     let [falling, rising] = self.colour.diagonals(1, row).map(|first| y << first);
                     let spares =

@@ -120,6 +120,12 @@ impl Grower {
     }
 }
 
+/// The remainder changes no shift. It spares the hot loops a test for one that is too long.
+#[inline(always)]
+fn shifts<L: Lanes>(l: L, row: [u32; 2]) -> [L::Vector; 2] {
+    [l.splat(row[0] % 32), l.splat(row[1] % 32)]
+}
+
 /// The squares among `columns` of a row that no queen attacks.
 #[inline(always)]
 pub(super) fn open<L: Lanes>(
@@ -128,8 +134,8 @@ pub(super) fn open<L: Lanes>(
     row: [u32; 2],
     columns: L::Vector,
 ) -> L::Vector {
-    let attacked =
-        l.or(l.shift_right(falling, l.splat(row[0])), l.shift_right(rising, l.splat(row[1])));
+    let by = shifts(l, row);
+    let attacked = l.or(l.shift_right(falling, by[0]), l.shift_right(rising, by[1]));
     l.without(columns, attacked)
 }
 
@@ -166,7 +172,7 @@ fn sweep<L: Lanes>(
     let (start, end) = (parents.len.saturating_sub(SWEEP), parents.len);
     // The lanes behind the last parent get no column, so nothing comes of them.
     parents.columns[end..][..L::WIDTH].fill(0);
-    let (half, low_half) = (l.splat(16), l.splat(0xffff));
+    let (half, low_half, by) = (l.splat(16), l.splat(0xffff), shifts(l, row));
     let (mut kept, mut made) = (start, children.len);
     for at in (start..end).step_by(L::WIDTH) {
         let [falling, rising, columns] = parents.load(l, at);
@@ -174,8 +180,8 @@ fn sweep<L: Lanes>(
         let rest = l.without(columns, queen);
         kept = parents.pack(l, kept, [falling, rising, rest], l.nonzero(l.and(rest, low_half)));
 
-        let falling = l.or(falling, l.shift_left(queen, l.splat(row[0])));
-        let rising = l.or(rising, l.shift_left(queen, l.splat(row[1])));
+        let falling = l.or(falling, l.shift_left(queen, by[0]));
+        let rising = l.or(rising, l.shift_left(queen, by[1]));
         let free = l.without(l.shift_right(columns, half), queen);
         let Some(next) = next else {
             children.store(l, at - start, [falling, rising, free]);

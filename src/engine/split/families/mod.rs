@@ -7,6 +7,7 @@
 //! | file | its job |
 //! |---|---|
 //! | `colour.rs` | the two sides of one colour, and their diagonals |
+//! | `images.rs` | pairs a unit's row sets with their twins |
 //! | `cover/` | gathers row sets into families |
 //! | `grow.rs` | places the queens of the X side and of a stem |
 //! | `nodes.rs` | keeps the nodes that several phases start from |
@@ -26,6 +27,7 @@ mod counter;
 mod cover;
 mod fill;
 mod grow;
+mod images;
 mod last_two;
 mod nodes;
 #[cfg(test)]

@@ -11,11 +11,12 @@ use super::columns::Columns;
 use super::counter::Whole;
 use super::cover::{MOST_BATCHES, cover};
 use super::fill::Filler;
-use super::tile::{Tiles, Workspace, families};
+use super::images::{RowLists, image_of};
+use super::tile::{Tile, Tiles, Workspace};
 use crate::bits::{low_bits, members};
 use crate::engine::split::plan::sets::{interleave, subsets};
 use crate::engine::split::plan::sizes::Sizes;
-use crate::engine::split::plan::split_2::{Unit, Units};
+use crate::engine::split::plan::split_2::{RowHalf, Unit, Units};
 use crate::engine::split::plan::spread::outermost;
 use crate::engine::{Counter, Halt};
 use crate::known;
@@ -134,14 +135,18 @@ fn check_outermost_cells(n: usize) -> u64 {
     colours.filter_map(check).max().unwrap()
 }
 
-/// Checks some random row sets of a random unit of every level: so many A, and so many B.
+/// Checks some random row sets of a random unit of every level: so many A, and so many B,
+/// each with its other image if the unit has that.
 fn check_pieces(n: usize, rows: [usize; 2]) {
     let (units, mut random) = (Units::new(n), Xoshiro256PlusPlus::seed_from_u64(n as u64));
     let mut levels_with_solutions = 0;
     for sizes in units.levels() {
         let mut unit = units.unit(*units.first_units(sizes).choose(&mut random).unwrap());
-        for (half, wanted) in unit.rows.iter_mut().zip(rows) {
-            *half = half.choose_multiple(&mut random, wanted).copied().collect();
+        for (half, list) in unit.rows.iter_mut().enumerate() {
+            let some = list.choose_multiple(&mut random, rows[half]).map(|rows| rows.set);
+            let images = |set| (0..2 - n % 2).map(move |image| image_of(set, half, image, n));
+            let chosen: Vec<u32> = some.flat_map(images).collect();
+            list.retain(|rows| chosen.contains(&rows.set));
         }
         let expected = count_plainly(&unit);
         for backend in AnyBackend::testable() {
@@ -155,7 +160,7 @@ fn check_pieces(n: usize, rows: [usize; 2]) {
 #[test]
 fn pieces_of_every_level_match_a_plain_search() {
     check_pieces(21, [9, 20]);
-    check_pieces(22, [3, 30]);
+    check_pieces(22, [2, 15]);
     for n in 25..=27 {
         check_pieces(n, [2, 2]);
         check_outermost_cells(n);
@@ -165,7 +170,7 @@ fn pieces_of_every_level_match_a_plain_search() {
 #[test]
 #[ignore = "takes minutes; cargo test --release --lib -- --ignored largest_boards"]
 fn pieces_of_the_largest_boards_match_a_plain_search() {
-    (28..=32).for_each(|n| check_pieces(n, [1, 2]));
+    (28..=32).for_each(|n| check_pieces(n, [1, 1 + n % 2]));
     let largest = (28..=32).map(check_outermost_cells).max().unwrap();
     assert!(largest > 1 << 15, "these are not the largest cells: {largest}");
 }
@@ -178,26 +183,27 @@ impl Kernel for MadeUp<'_> {
 
     fn run<B: Backend>(self, backend: B) {
         let MadeUp(unit, cell) = self;
-        let [even, odd] = families(unit);
-        let tile = [&even[0], &odd[0]];
+        let tiles = Tiles::new(backend, unit);
+        let [even, odd] = tiles.families();
         let rows = [&odd[0].members[..], &even[0].members[..]];
-        let mut space = Workspace::default();
-        space.cells.fill(vec![[cell; PAIRS]; MOST_BATCHES.pow(2) * PAIRS * 2000]);
+        let tile = Tile { families: [&even[0], &odd[0]], rows };
+        let cells = vec![[cell; PAIRS]; MOST_BATCHES.pow(2) * PAIRS * 2000];
 
-        let with_all_b = |&a: &usize| {
-            rows[1].iter().map(move |&b| u128::from(unit.rows[0][a].weight_with(unit.rows[1][b])))
+        let listed = |half: usize| {
+            let entries = &tiles.rows.halves[half];
+            rows[half].iter().filter_map(move |&at| entries[at].images[0])
         };
+        let with_all_b = |a: RowHalf| listed(1).map(move |b| u128::from(a.weight_with(b)));
         let ys: u128 = unit.ys.iter().map(|y| u128::from(y.weight * unit.xs[0].weight)).sum();
-        let expected =
-            rows[0].iter().flat_map(with_all_b).sum::<u128>() * ys * u128::from(cell).pow(2);
+        let expected = listed(0).flat_map(with_all_b).sum::<u128>() * ys * u128::from(cell).pow(2);
         assert!(unit.ys.len() > MOST_PRODUCTS && expected > u64::MAX.into());
-        assert_eq!(Tiles::new(backend, unit).multiply(0, tile, rows, &space), expected);
+        assert_eq!(tiles.multiply(tile, 0, 0, [&cells, &cells]), expected);
     }
 }
 
 #[test]
 fn sums_pass_64_bits_with_the_largest_cells() {
-    let unit = Units::new(26).unit(0);
+    let unit = Units::new(25).unit(0);
     AnyBackend::testable().for_each(|backend| backend.run(MadeUp(&unit, CELL_LIMIT - 1)));
 }
 
@@ -228,6 +234,28 @@ fn a_cover_has_each_row_set_once() {
                 }
                 assert!(covered.iter().all(|&times| times == 1), "{colour:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn the_images_of_a_unit_have_each_of_its_row_sets_once() {
+    for n in [12, 24, 25, 26, 28, 30, 32] {
+        let units = Units::new(n);
+        for unit in (0..4).map(|i| units.unit(units.len() * i / 4)) {
+            let [a, b] = RowLists::new(&unit).halves;
+            let of_image = |image: usize| {
+                let with_all_b =
+                    |a: RowHalf| b.iter().filter_map(move |b| Some((a.set, b.images[image]?.set)));
+                Vec::from_iter(a.iter().filter_map(|a| a.images[image]).flat_map(with_all_b))
+            };
+            let mut found = [of_image(0), of_image(1)].concat();
+            let with_all_b = |a: RowHalf| unit.rows[1].iter().map(move |b| (a.set, b.set));
+            let mut expected = Vec::from_iter(unit.rows[0].iter().copied().flat_map(with_all_b));
+            found.sort_unstable();
+            expected.sort_unstable();
+            assert!(found == expected, "n = {n}");
+            assert!(n < 26 || a.len() < unit.rows[0].len(), "n = {n}: no twins were found");
         }
     }
 }

@@ -2,14 +2,15 @@
 //!
 //! With X fixed, the even colour has the rows A on its X side and B on its Y side. The odd colour
 //! has not-B and not-A. So a *tile* is a family of B and a family of not-A. It fills the even colour
-//! once for each of its A, and the odd colour once for each of its B.
+//! once for each of its A, and the odd colour once for each of its B. On a board of even size it
+//! does so for two X and two [images](super::images), of which a colour may need only one.
 
 use super::cells::{Cells, MOST_PRODUCTS, products};
 use super::colour::Colour;
 use super::columns::Columns;
-use super::cover::{Family, cover};
+use super::cover::Family;
 use super::fill::{Buffers, Filler};
-use crate::bits::low_bits;
+use super::images::{Entry, RowLists, image_of};
 use crate::engine::split::plan::sets::reverse;
 use crate::engine::split::plan::split_2::{Unit, twin};
 use crate::engine::{Halt, grow_to};
@@ -21,8 +22,8 @@ use crate::stop::Stop;
 #[derive(Default)]
 pub(super) struct Workspace {
     buffers: Buffers,
-    /// For each colour: by the X side's row set, then by batch, then by label.
-    pub cells: [Vec<Cells>; 2],
+    /// For each colour and image: by the X side's row set, then by batch, then by label.
+    pub cells: [[Vec<Cells>; 2]; 2],
 }
 
 /// Some Y of one weight, as the labels that the two colours have for them.
@@ -34,28 +35,30 @@ struct Matches {
 /// The tiles of one unit.
 pub(super) struct Tiles<'a, B> {
     unit: &'a Unit,
+    pub rows: RowLists,
     fillers: [Filler<B>; 2],
     /// For each X.
     matches: Vec<Vec<Matches>>,
     /// The colour that has the same cells for both X, if there are two.
     shared: Option<usize>,
-    /// The nodes counted so far.
-    pub steps: u64,
 }
 
-/// The lines that a colour has of `width`, given those of the even colour.
-fn own_lines(colour: Colour, set: u32, width: usize) -> u32 {
-    if colour.parity == 0 { set } else { set ^ low_bits(width) }
+/// A tile, or a corner of one.
+#[derive(Clone, Copy)]
+pub(super) struct Tile<'a> {
+    /// That of each colour.
+    pub families: [&'a Family; 2],
+    /// The A and the B that are filled, which are members of the other colour's family.
+    pub rows: [&'a [usize]; 2],
 }
 
-/// For each colour, the families of the row sets on its Y side.
-pub(super) fn families(unit: &Unit) -> [Vec<Family>; 2] {
-    [0, 1].map(|parity| {
-        let colour = Colour::new(unit.sizes, parity);
-        let sets =
-            unit.rows[1 - parity].iter().map(|rows| own_lines(colour, rows.set, colour.rows(1)));
-        cover(colour, &sets.collect::<Vec<_>>(), unit.rows[parity].len())
-    })
+/// A piece of the work on a tile.
+#[derive(Clone, Copy)]
+pub(super) enum Done {
+    /// The fills of one colour, and their nodes.
+    Fills { parity: usize, steps: u64 },
+    /// A sum of terms.
+    Products(u128),
 }
 
 impl<'a, B: Backend> Tiles<'a, B> {
@@ -69,7 +72,7 @@ impl<'a, B: Backend> Tiles<'a, B> {
             second.set as usize & 1
         });
         let own_y = |colour: Colour, x: usize, y: u32| {
-            let y = own_lines(colour, y, width);
+            let y = colour.own_lines(y, width);
             if x == 1 && shared == Some(colour.parity) { reverse(y, width) } else { y }
         };
         let fillers = colours.map(|colour| {
@@ -93,63 +96,91 @@ impl<'a, B: Backend> Tiles<'a, B> {
             .collect()
         };
         let matches = (0..unit.xs.len()).map(matches).collect();
-        Tiles { unit, fillers, matches, shared, steps: 0 }
+        Tiles { unit, rows: RowLists::new(unit), fillers, matches, shared }
     }
 
-    /// The sum of a tile's terms. `families` has that of each colour.
+    /// For each colour, the families of the row sets on its Y side.
+    pub fn families(&self) -> [Vec<Family>; 2] {
+        self.rows.families(self.fillers.each_ref().map(|filler| filler.colour))
+    }
+
+    /// Goes through a tile's terms, and tells `report` of each piece of the work.
     pub fn count(
-        &mut self,
-        families: [&Family; 2],
+        &self,
+        tile: Tile,
         space: &mut Workspace,
         stop: &Stop,
-    ) -> Result<u128, Halt> {
-        let rows = [&families[1].members[..], &families[0].members[..]];
-        let mut count = 0;
-        for x in 0..self.unit.xs.len() {
-            for parity in [0, 1] {
-                self.fill(parity, x, families[parity], rows[parity], space, stop)?;
-            }
-            count += self.multiply(x, families, rows, space);
-        }
-        Ok(count)
-    }
-
-    /// Fills one colour's cells for a family and each of `rows`, which are positions in the unit's
-    /// list for its X side. The second X must follow the first.
-    pub fn fill(
-        &mut self,
-        parity: usize,
-        x: usize,
-        family: &Family,
-        rows: &[usize],
-        Workspace { buffers, cells }: &mut Workspace,
-        stop: &Stop,
+        mut report: impl FnMut(Done),
     ) -> Result<(), Halt> {
-        if x == 1 && self.shared == Some(parity) {
-            return Ok(());
-        }
-        let filler = &self.fillers[parity];
-        let (colour, each) = (filler.colour, family.batches() * filler.columns.cells());
-        let cells = &mut cells[parity];
-        grow_to(cells, each * rows.len())?;
-        for (&row_half, cells) in rows.iter().zip(cells.chunks_exact_mut(each)) {
-            let x_side = [
-                own_lines(colour, self.unit.rows[parity][row_half].set, colour.rows(0)),
-                own_lines(colour, self.unit.xs[x].set, colour.columns(0)),
-            ];
-            self.steps += filler.fill(x_side, family, cells, buffers, stop)?;
+        let members = |half: usize| {
+            tile.families[1 - half].members.iter().map(move |&at| &self.rows.halves[half][at])
+        };
+        let has_terms = |&image: &usize| {
+            (0..2).all(|half| members(half).any(|entry| entry.images[image].is_some()))
+        };
+        // The colour that has the same cells in both images.
+        let lacks_row_0 = members(0).next().map_or(0, |a| a.set as usize & 1);
+        // For each colour and image, the X that its cells are for.
+        let mut filled = [[None; 2]; 2];
+        for x in 0..self.unit.xs.len() {
+            for image in (0..2).filter(has_terms) {
+                let own_images = [0, 1].map(|parity| if parity == lacks_row_0 { 0 } else { image });
+                for (parity, own_image) in own_images.into_iter().enumerate() {
+                    let own_x = if self.shared == Some(parity) { 0 } else { x };
+                    if filled[parity][own_image].replace(own_x) != Some(own_x) {
+                        let is_needed =
+                            |entry: &Entry| parity == lacks_row_0 || entry.images[image].is_some();
+                        let steps =
+                            self.fill(tile, parity, [own_x, own_image], is_needed, space, stop)?;
+                        report(Done::Fills { parity, steps });
+                    }
+                }
+                let cells = [0, 1].map(|parity| &space.cells[parity][own_images[parity]][..]);
+                report(Done::Products(self.multiply(tile, x, image, cells)));
+            }
         }
         Ok(())
     }
 
-    /// The sum of the terms of one X, and of each A in `rows[0]` with each B in `rows[1]`, from
-    /// the cells that [`fill`](Self::fill) left for those rows.
+    /// Fills one colour's cells for one X and one image of a tile. Returns the steps. The cells of
+    /// an entry that is not needed stay as they are, and their products get no weight.
+    fn fill(
+        &self,
+        tile: Tile,
+        parity: usize,
+        [x, image]: [usize; 2],
+        is_needed: impl Fn(&Entry) -> bool,
+        Workspace { buffers, cells }: &mut Workspace,
+        stop: &Stop,
+    ) -> Result<u64, Halt> {
+        let (filler, rows) = (&self.fillers[parity], tile.rows[parity]);
+        let colour = filler.colour;
+        let family =
+            &tile.families[parity].moved(|rows| image_of(rows, 1 - parity, image, colour.n));
+        let (cells, each) = (&mut cells[parity][image], family.batches() * filler.columns.cells());
+        grow_to(cells, each * rows.len())?;
+        let fill = |(&at, cells): (&usize, _)| {
+            let entry = &self.rows.halves[parity][at];
+            if !is_needed(entry) {
+                return Ok(0);
+            }
+            let rows = image_of(entry.set, parity, image, colour.n);
+            let x_side = [
+                colour.own_lines(rows, colour.rows(0)),
+                colour.own_lines(self.unit.xs[x].set, colour.columns(0)),
+            ];
+            filler.fill(x_side, family, cells, buffers, stop)
+        };
+        rows.iter().zip(cells.chunks_exact_mut(each)).map(fill).sum()
+    }
+
+    /// The sum of the terms of one X and one image of a tile, from each colour's cells.
     pub fn multiply(
         &self,
+        Tile { families, rows }: Tile,
         x: usize,
-        families: [&Family; 2],
-        rows: [&[usize]; 2],
-        space: &Workspace,
+        image: usize,
+        cells: [&[Cells]; 2],
     ) -> u128 {
         // For A and for B, by batch of the other colour's family: its lane there, and its fill.
         let lanes = [0, 1].map(|half| {
@@ -161,7 +192,7 @@ impl<'a, B: Backend> Tiles<'a, B> {
         });
         let cells = |parity: usize, fill: usize, batch: usize| {
             let labels = self.fillers[parity].columns.cells();
-            &space.cells[parity][(fill * lanes[1 - parity].len() + batch) * labels..][..labels]
+            &cells[parity][(fill * lanes[1 - parity].len() + batch) * labels..][..labels]
         };
 
         let (mut count, backend) = (0, self.fillers[0].backend);
@@ -183,8 +214,12 @@ impl<'a, B: Backend> Tiles<'a, B> {
                 }
                 for &(a_lane, a) in a_lanes {
                     for &(b_lane, b) in b_lanes {
-                        let [a, b] = [self.unit.rows[0][rows[0][a]], self.unit.rows[1][rows[1][b]]];
-                        count += sums[a_lane][b_lane] * u128::from(a.weight_with(b));
+                        let half = |half: usize, at: usize| {
+                            self.rows.halves[half][rows[half][at]].images[image]
+                        };
+                        let weight =
+                            half(0, a).zip(half(1, b)).map_or(0, |(a, b)| a.weight_with(b));
+                        count += sums[a_lane][b_lane] * u128::from(weight);
                     }
                 }
             }

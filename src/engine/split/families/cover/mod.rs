@@ -43,6 +43,12 @@ impl Family {
     pub fn batches(&self) -> usize {
         self.members.len().div_ceil(PAIRS)
     }
+
+    /// The family with its rows in other places.
+    pub fn moved(&self, to: impl Fn(u32) -> u32) -> Family {
+        let added = self.added.iter().map(|&rows| to(rows)).collect();
+        Family { stem: to(self.stem), members: self.members.clone(), added }
+    }
 }
 
 /// Puts each of `sets`, which are distinct row sets of the colour's Y side, into one family. Each
@@ -58,7 +64,7 @@ pub(super) fn cover(colour: Colour, sets: &[u32], fills: usize) -> Vec<Family> {
         members: members.to_vec(),
         added: members.iter().map(|&member| sets[member] ^ stem).collect(),
     };
-    let most = if colour.queens[1] < 2 { PAIRS } else { MOST_BATCHES * PAIRS };
+    let most = MOST_BATCHES * PAIRS;
     groups.iter().flat_map(|(stem, all)| all.chunks(most).map(|few| family(*stem, few))).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The sets of one level, their modelled costs, and the units that are made of them.
 
-use super::rank::{key, rank};
+use super::rank::{key, rank, twin};
 use super::{RowHalf, Unit, Weighted};
 use crate::bits::{low_bits, members};
 use crate::engine::split::plan::sets::{halves, reverse, subsets};
@@ -18,11 +18,13 @@ struct Entry {
     mirrored: u8,
     /// Its factor in the modelled cost of a cell.
     load: u64,
+    /// Lists are cut in this order, and never between two sets with the same place.
+    place: u32,
 }
 
 /// The sets of one half of the lines.
 struct Half {
-    by_key: Vec<Entry>,
+    by_place: Vec<Entry>,
     /// By rank: each set's rank, and the load of the sets up to it.
     loads: Vec<(Option<u32>, u64)>,
 }
@@ -32,14 +34,25 @@ impl Half {
         let (n, width) = (sizes.n, halves(sizes.n)[parity]);
         // Odd lines are read from the far edge, as a half turn of an even board would show them.
         let seen = |set| if parity == 1 { reverse(set, width) } else { set };
+        let has_twins = keeps_twins(n);
+        let place = |set: u32| match (has_twins, parity) {
+            (false, _) => key(seen(set), width),
+            (true, 0) => (set & 1) << width | key(set, width).min(key(twin(set, width), width)),
+            (true, _) => key(set, width).min(key(seen(set), width)),
+        };
         let mut sets: Vec<u32> = subsets(width, sizes.queens(0)[parity]).collect();
-        sets.sort_by_cached_key(|&set| key(seen(set), width));
+        sets.sort_by_cached_key(|&set| (place(set), key(seen(set), width)));
 
         // The colour with more queens takes most of the time, and more where its lines lie apart.
         let heavy = if even_colour_is_heavy(sizes) { 0 } else { low_bits(width) };
         let square = |line: usize| (4 * line + 2 * parity + 1).abs_diff(n).pow(2) as u128;
         let power = ((2 * sizes.most_queens() - n + 2) / 4).min(3) as u32;
-        let reach = |set: u32| (1 + members(set ^ heavy).map(square).sum::<u128>()).pow(power);
+        // A colour that leaves line 0 empty is filled once for two twins.
+        let fills =
+            |lines: u32| if has_twins && parity == 0 { 2 + u128::from(lines & 1) } else { 1 };
+        let reach = |set: u32| {
+            fills(set ^ heavy) * (1 + members(set ^ heavy).map(square).sum::<u128>()).pow(power)
+        };
         let total: u128 = sets.iter().map(|&set| reach(set)).sum();
 
         let entry = |&set: &u32| {
@@ -51,22 +64,28 @@ impl Half {
                 (_, 0) => return None,
                 _ => (None, 1),
             };
-            Some(Entry { set, rank, mirrored, load })
+            Some(Entry { set, rank, mirrored, load, place: place(set) })
         };
-        let by_key: Vec<Entry> = sets.iter().filter_map(entry).collect();
-        let mut loads: Vec<_> = by_key.iter().map(|entry| (entry.rank, entry.load)).collect();
+        let by_place: Vec<Entry> = sets.iter().filter_map(entry).collect();
+        let mut loads: Vec<_> = by_place.iter().map(|entry| (entry.rank, entry.load)).collect();
         loads.sort_unstable();
         (1..loads.len()).for_each(|i| loads[i].1 += loads[i - 1].1);
-        Half { by_key, loads }
+        Half { by_place, loads }
     }
 
     fn up_to(&self, rank: u32) -> impl Iterator<Item = Entry> {
-        self.by_key.iter().copied().filter(move |entry| entry.rank <= Some(rank))
+        self.by_place.iter().copied().filter(move |entry| entry.rank <= Some(rank))
     }
 
     fn load_up_to(&self, rank: u32) -> u64 {
         self.loads[self.loads.partition_point(|&(own, _)| own <= Some(rank)) - 1].1
     }
+}
+
+/// Whether lists are cut so that a row set stays with its twin. Those of smaller boards are too
+/// short to gain from it.
+fn keeps_twins(n: usize) -> bool {
+    n >= 26 && n.is_multiple_of(2)
 }
 
 fn even_colour_is_heavy(sizes: Sizes) -> bool {
@@ -84,13 +103,13 @@ pub(super) struct Level {
 impl Level {
     pub fn new(sizes: Sizes) -> Level {
         let halves = [0, 1].map(|parity| Half::new(sizes, parity));
-        let mut xs = halves[0].by_key.clone();
+        let mut xs = halves[0].by_place.clone();
         if sizes.n.is_multiple_of(2) && sizes.n > 0 {
             // The mirror image has the complement of X, in this level or in one that is left out.
             xs.retain(|x| 4 * sizes.even > sizes.n || x.set & 1 == 1);
             xs.iter_mut().for_each(|x| x.mirrored = 2);
         }
-        xs.sort_by_key(|x| x.rank);
+        xs.sort_by_cached_key(|x| (x.rank, key(x.set, sizes.n.div_ceil(2))));
         Level { sizes, halves, xs }
     }
 
@@ -121,9 +140,11 @@ impl Level {
         }
         let rows = [0, 1].map(|parity| {
             let (half, (part, parts)) = (&self.halves[parity], cuts[parity]);
-            let (total, mut before) = (half.load_up_to(rank), 0);
+            let (total, mut before, mut last) = (half.load_up_to(rank), 0, None);
             let is_in_part = |entry: &Entry| {
-                let own_part = before * parts as u64 / total;
+                let kept = last.filter(|&(place, _)| place == entry.place);
+                let (_, own_part) =
+                    *last.insert(kept.unwrap_or((entry.place, before * parts as u64 / total)));
                 before += entry.load;
                 own_part == part as u64
             };

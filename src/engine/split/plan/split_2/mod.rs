@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 
 use super::sizes::Sizes;
 use level::Level;
-pub(crate) use rank::{outside_in, twin};
+pub(crate) use rank::{key, outside_in, twin};
 
 /// A set of lines of the even colour, with its part in the weight of a term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,10 +78,9 @@ fn units_wanted(n: usize) -> u128 {
     match n {
         ..=22 => 1,
         23..=24 => 4_000,
-        25..=27 => 24_000,
-        28 => 60_000,
+        25..=28 => 24_000,
         29 => 400_000,
-        30 => 1_700_000,
+        30 => 850_000,
         _ => 2_000_000,
     }
 }

@@ -12,7 +12,7 @@ pub(crate) fn outside_in(width: usize) -> impl DoubleEndedIterator<Item = usize>
     (0..width).map(move |step| if step % 2 == 0 { step / 2 } else { width - 1 - step / 2 })
 }
 
-pub(super) fn key(set: u32, width: usize) -> u32 {
+pub(crate) fn key(set: u32, width: usize) -> u32 {
     outside_in(width).enumerate().fold(0, |key, (place, line)| key | (set >> line & 1) << place)
 }
 
