@@ -141,6 +141,9 @@ impl Assembler {
     }
 
     fn column(&mut self, column: u32, line: Line) -> Result {
+        if let Some(run) = self.run.as_mut().filter(|run| run.notation == Notation::Column) {
+            return run.push([column; 2], line.number);
+        }
         for (text, number) in take(&mut self.digits) {
             self.column(text.parse().unwrap_or(u32::MAX), Line { number, text: &text })?;
         }

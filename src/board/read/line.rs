@@ -73,7 +73,7 @@ pub(super) fn pieces(line: &str) -> Vec<Piece> {
 
 /// The piece on a line that holds only digits.
 pub(super) fn digits(text: &str) -> Option<Piece> {
-    let number = words::number(text).filter(|_| !text.contains('.'))?;
+    let number = words::number(text).filter(|_| text.bytes().all(|byte| byte != b'.'))?;
     Some(if words::is_packed(text) { Piece::Digits(text.into()) } else { Piece::Number(number) })
 }
 

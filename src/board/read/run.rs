@@ -74,6 +74,7 @@ pub(super) struct Run {
 }
 
 impl Run {
+    #[inline]
     pub fn push(&mut self, queen: [u32; 2], line: u64) -> Result {
         self.queens.push(queen);
         self.tail.add(queen, line);

@@ -16,7 +16,9 @@ const SEPARATORS: &str = ",;|\"'`→“”‘’，、│┃║\u{feff}\u{200b}\
 
 #[inline]
 pub(super) fn is_separator(c: char) -> bool {
-    c.is_whitespace() || c == ',' || !c.is_ascii_alphanumeric() && SEPARATORS.contains(c)
+    c.is_whitespace()
+        || c == ','
+        || !c.is_ascii_alphanumeric() && c != '.' && SEPARATORS.contains(c)
 }
 
 pub(super) fn is_padding(c: char) -> bool {
@@ -42,11 +44,11 @@ pub(super) fn without_comment(line: &str) -> &str {
 /// A whole number, also as `5.`, `5.0` or `5.0e+00`. One too large for any board saturates.
 #[inline]
 pub(super) fn number(word: &str) -> Option<u32> {
-    if !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Some(word.parse().unwrap_or(u32::MAX));
-    }
-    let real = word.parse::<f64>().ok().filter(|real| real.fract() == 0.0)?;
-    (word.starts_with(is_digit) && word.contains(['.', '+', '-'])).then_some(real as u32)
+    let digit = |byte: u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
+    let append = |number: u32, byte| Some(number.saturating_mul(10).saturating_add(digit(byte)?));
+    let real = || word.parse::<f64>().ok().filter(|real| real.fract() == 0.0);
+    let marked = || real().filter(|_| word.contains(['.', '+', '-'])).map(|real| real as u32);
+    word.starts_with(is_digit).then(|| word.bytes().try_fold(0, append).or_else(marked))?
 }
 
 /// A number, or what else a matrix may hold.
