@@ -1,10 +1,13 @@
 //! The audit against the counters, and the search against the plain method.
 
+use std::collections::BTreeSet;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::engine::split::plan::split_2::Units;
 use crate::job::PlanName;
 use crate::simd::Simd;
 
@@ -60,6 +63,20 @@ fn the_readings_of_large_boards_have_the_units_of_the_plans() {
             let plan = plan.parse::<PlanName>().unwrap().build(&Problem::whole(n)).unwrap();
             let auditor = plan.auditor(Method::Plain, Simd::Portable);
             assert_eq!(auditor.units(), plan.units(), "{} of n = {n}", plan.name());
+        }
+    }
+}
+
+#[test]
+fn the_reading_of_large_boards_cuts_the_lists_as_split_2_does() {
+    for n in 23..=32 {
+        let (leads, units) = (Leads::new(n), Units::new(n));
+        for unit in (0..11).map(|i| units.len() * i / 11) {
+            let terms = &leads.terms(unit)[0];
+            let read = [&terms.a_sets, &terms.b_sets]
+                .map(|sets| BTreeSet::from_iter(sets.iter().map(|&set| u32::from(set))));
+            let planned = units.unit(unit).rows.map(|all| all.iter().map(|own| own.set).collect());
+            assert!(read == planned, "unit {unit} of n = {n}");
         }
     }
 }
