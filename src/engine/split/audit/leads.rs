@@ -46,9 +46,10 @@ impl Leads {
         let u = match n {
             ..=22 => 1,
             23 | 24 => 4_000,
-            25..=28 => 24_000,
+            25..=27 => 24_000,
+            28 => 36_000,
             29 => 400_000,
-            30 => 850_000,
+            30 => 1_200_000,
             _ => 2_000_000,
         };
         let t = leads.iter().map(|lead| lead.c).sum();
@@ -174,11 +175,12 @@ impl Level {
             let reaches: u128 = sets.iter().map(reach).sum();
             let (mut places, mut ranks, mut loads) =
                 (vec![0; 1 << w], vec![0; 1 << w], vec![0; 1 << w]);
+            let g = if is_paired && parity == 0 && e <= 1 { 13 } else { 1 };
             for set in &sets {
                 places[usize::from(*set)] = place(*set);
                 ranks[usize::from(*set)] = rank(n, a, as_taken(*set), w);
                 loads[usize::from(*set)] =
-                    (16 * sets.len() as u128 * reach(set)).div_ceil(reaches) as u32;
+                    (16 * sets.len() as u128 * reach(set)).div_ceil(reaches).max(g) as u32;
             }
             Half { sets, places, ranks, loads }
         });

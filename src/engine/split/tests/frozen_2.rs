@@ -46,13 +46,13 @@ fn units_keep_their_order_costs_and_sets() {
         (23, 5_167, 0x896e_16f1_e654_8cd2, 0x99db_cec0_6220_745f),
         (24, 4_588, 0xcc23_8e30_2e52_72d7, 0xb64f_1b1f_5940_39b8),
         (25, 26_135, 0x12b4_0932_86f1_1028, 0x8335_0026_af29_4938),
-        (26, 25_127, 0xfd7d_163b_5684_d408, 0x8f43_ecae_0a66_d2bb),
+        (26, 25_122, 0x7a81_7d5e_eb38_4617, 0xbd7b_fba4_dd29_0fb0),
         (27, 28_635, 0x6080_ce45_3db8_76b3, 0x8e4c_5915_dd14_4da9),
-        (28, 26_399, 0xdf2f_273c_7679_e00f, 0x9e1f_ba3b_0ecf_7e1a),
+        (28, 38_349, 0x5cd1_f5b0_a831_701c, 0xe0fc_4d74_8087_5ec4),
         (29, 408_521, 0x8a04_2397_257a_49a0, 0x86d8_4d22_24b5_ceb8),
-        (30, 857_061, 0xc0cd_d6fc_26f8_c38c, 0x4916_fd61_dcf2_1681),
+        (30, 1_208_652, 0x55f6_420d_8ec1_3923, 0xa011_e3c4_8af5_ca88),
         (31, 2_021_356, 0xefde_8a3d_588e_a119, 0x2f38_2496_3c29_a984),
-        (32, 2_015_653, 0xaf64_bd69_045e_641a, 0xf5ac_0ec0_999c_9201),
+        (32, 2_015_559, 0xccde_3f06_b536_cec9, 0x8e9b_58ce_e9a4_ae94),
     ] {
         let units = Units::new(n);
         let found = fingerprint((0..units.len()).map(|unit| units.cost(unit).into()));

@@ -8,6 +8,7 @@ use crate::engine::split::plan::sizes::Sizes;
 
 /// The load of an average set.
 const USUAL_LOAD: u128 = 16;
+const LEAST_LOAD: u128 = 13;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -55,8 +56,13 @@ impl Half {
         };
         let total: u128 = sets.iter().map(|&set| reach(set)).sum();
 
+        // Lines that are cheap for the heavy colour are dear for the light one. That tells where
+        // it has nearly as many queens.
+        let least = if has_twins && parity == 0 && power <= 1 { LEAST_LOAD } else { 1 };
+
         let entry = |&set: &u32| {
-            let load = (USUAL_LOAD * sets.len() as u128 * reach(set)).div_ceil(total) as u64;
+            let load =
+                (USUAL_LOAD * sets.len() as u128 * reach(set)).div_ceil(total).max(least) as u64;
             let (own, mirror) = (rank(seen(set), width, sizes), key(reverse(set, width), width));
             let (rank, mirrored) = match (n % 2, parity) {
                 (0, _) => (Some(own), 1),
