@@ -24,7 +24,7 @@ use links::Links;
 /// The most batches in a family. The cells of a tile grow with its square.
 pub(super) const MOST_BATCHES: usize = 3;
 
-/// The search may take one move for so many cycles of the fills, which is under 1% of them.
+/// The search may take one move for so many cycles of the fills, so that it is a small part of them.
 const CYCLES_FOR_A_MOVE: f64 = 500_000.0;
 
 /// More moves for each row set gain little, and every probe of an estimate would pay for them.
