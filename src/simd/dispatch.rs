@@ -16,7 +16,7 @@ pub(crate) trait Backend: Slabs + Lanes + Fields + Planes {}
 impl<T: Slabs + Lanes + Fields + Planes> Backend for T {}
 
 /// Work that is written once for all back ends. Its hot loops go inside [`Token::enable`].
-pub(crate) trait Kernel {
+pub(crate) trait OnBackend {
     type Output;
     fn run<B: Backend>(self, backend: B) -> Self::Output;
 }
@@ -77,17 +77,17 @@ impl AnyBackend {
         }
     }
 
-    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+    pub fn run<W: OnBackend>(self, work: W) -> W::Output {
         match self {
             #[cfg(target_arch = "x86_64")]
-            AnyBackend::Avx512Popcount(backend) => kernel.run(backend),
+            AnyBackend::Avx512Popcount(backend) => work.run(backend),
             #[cfg(target_arch = "x86_64")]
-            AnyBackend::Avx512(backend) => kernel.run(backend),
+            AnyBackend::Avx512(backend) => work.run(backend),
             #[cfg(target_arch = "x86_64")]
-            AnyBackend::Avx2(backend) => kernel.run(backend),
+            AnyBackend::Avx2(backend) => work.run(backend),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            AnyBackend::Neon(backend) => kernel.run(backend),
-            AnyBackend::Portable(backend) => kernel.run(backend),
+            AnyBackend::Neon(backend) => work.run(backend),
+            AnyBackend::Portable(backend) => work.run(backend),
         }
     }
 }

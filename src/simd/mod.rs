@@ -12,7 +12,7 @@ mod tokens;
 
 use std::fmt;
 
-pub(crate) use dispatch::{AnyBackend, Backend, Kernel};
+pub(crate) use dispatch::{AnyBackend, Backend, OnBackend};
 
 /// A set of vector instructions. It changes the speed of a count, never its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -13,7 +13,7 @@ use super::search::{Found, Search};
 use super::tasks::Tasks;
 use super::vector::Vectors;
 use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
-use crate::simd::{AnyBackend, Backend, Kernel, Simd};
+use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
 use crate::stop::{Stop, Stopped};
 
 /// A probe places queens at random until at most this many rows are left. Such a tree takes
@@ -26,7 +26,7 @@ const UNWATCHED_ROWS: usize = 18;
 /// A probe finds its task through the running total of costs, which is kept for every so many.
 const TASKS_PER_TOTAL: usize = 1024;
 
-impl Kernel for Search<'_> {
+impl OnBackend for Search<'_> {
     type Output = Result<Found, Stopped>;
 
     fn run<B: Backend>(self, backend: B) -> Self::Output {

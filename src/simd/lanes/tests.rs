@@ -6,11 +6,11 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Lanes, MAX_WIDTH};
-use crate::simd::{AnyBackend, Backend, Kernel};
+use crate::simd::{AnyBackend, Backend, OnBackend};
 
 struct Definitions([[u32; MAX_WIDTH]; 2]);
 
-impl Kernel for Definitions {
+impl OnBackend for Definitions {
     type Output = ();
 
     fn run<B: Backend>(self, backend: B) {

@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Counts, PAIRS, Planes};
 use crate::simd::slabs::Slab;
-use crate::simd::{AnyBackend, Backend, Kernel};
+use crate::simd::{AnyBackend, Backend, OnBackend};
 
 #[derive(Clone, Copy, Debug)]
 struct Case {
@@ -61,7 +61,7 @@ impl Case {
     }
 }
 
-impl Kernel for Case {
+impl OnBackend for Case {
     type Output = ();
 
     fn run<B: Backend>(self, backend: B) {

@@ -7,11 +7,11 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Slab, Slabs};
-use crate::simd::{AnyBackend, Backend, Kernel};
+use crate::simd::{AnyBackend, Backend, OnBackend};
 
 struct Definitions([Slab; 8]);
 
-impl Kernel for Definitions {
+impl OnBackend for Definitions {
     type Output = ();
 
     fn run<B: Backend>(self, backend: B) {

@@ -13,7 +13,7 @@
 use super::tree::{Node, ROWS, columns};
 use crate::job::{Problem, Reach};
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
-use crate::simd::{AnyBackend, Backend, Kernel, Simd};
+use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
 use crate::stop::{Stop, Stopped};
 
 const BATCH: usize = 128;
@@ -96,7 +96,7 @@ struct Walk<'a> {
     stop: &'a Stop,
 }
 
-impl Kernel for Walk<'_> {
+impl OnBackend for Walk<'_> {
     type Output = Result<Vec<u64>, Stopped>;
 
     fn run<B: Backend>(self, backend: B) -> Self::Output {

@@ -15,7 +15,7 @@ use crate::engine::split::plan::sizes::Sizes;
 use crate::engine::split::plan::split_2::{Unit, Units};
 use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
 use crate::simd::planes::PAIRS;
-use crate::simd::{AnyBackend, Backend, Kernel, Simd};
+use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
 use crate::stop::Stop;
 
 pub(crate) struct FamilyCounter<'a> {
@@ -89,7 +89,7 @@ pub(super) struct Whole<'a> {
     pub watch: &'a Watch<'a>,
 }
 
-impl Kernel for Whole<'_> {
+impl OnBackend for Whole<'_> {
     type Output = Result<(u128, u64), Halt>;
 
     fn run<B: Backend>(self, backend: B) -> Self::Output {
@@ -121,7 +121,7 @@ struct Corner<'a> {
     stop: &'a Stop,
 }
 
-impl Kernel for Corner<'_> {
+impl OnBackend for Corner<'_> {
     type Output = Result<Probe, Halt>;
 
     fn run<B: Backend>(mut self, backend: B) -> Self::Output {

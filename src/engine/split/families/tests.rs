@@ -21,7 +21,7 @@ use crate::engine::split::plan::spread::outermost;
 use crate::engine::{Counter, Halt};
 use crate::known;
 use crate::simd::planes::{Counts, PAIRS};
-use crate::simd::{AnyBackend, Backend, Kernel, Simd};
+use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
 use crate::stop::Stop;
 
 fn count(unit: &Unit, backend: AnyBackend) -> u128 {
@@ -98,7 +98,7 @@ impl Outermost {
     }
 }
 
-impl Kernel for Outermost {
+impl OnBackend for Outermost {
     type Output = Vec<u64>;
 
     fn run<B: Backend>(self, backend: B) -> Vec<u64> {
@@ -178,7 +178,7 @@ fn pieces_of_the_largest_boards_match_a_plain_search() {
 /// Multiplies the cells of one tile, after making each of them `cell`.
 struct MadeUp<'a>(&'a Unit, u32);
 
-impl Kernel for MadeUp<'_> {
+impl OnBackend for MadeUp<'_> {
     type Output = ();
 
     fn run<B: Backend>(self, backend: B) {

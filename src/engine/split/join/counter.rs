@@ -13,7 +13,7 @@ use super::schedule;
 use super::supply::{BuildTimes, JoinKey, Supply};
 use crate::engine::split::plan::split_1::Term;
 use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
-use crate::simd::{AnyBackend, Backend, Kernel, Simd};
+use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
 use crate::stop::Stop;
 
 /// What it took to fill the cells of one colour.
@@ -129,7 +129,7 @@ struct Product<'a> {
     x_weights: &'a [u8],
 }
 
-impl Kernel for Product<'_> {
+impl OnBackend for Product<'_> {
     type Output = u128;
 
     fn run<B: Backend>(self, backend: B) -> u128 {

@@ -25,7 +25,7 @@ use super::twins::Twins;
 use super::{dense, sparse};
 use crate::engine::Watch;
 use crate::simd::slabs::Slabs;
-use crate::simd::{Backend, Kernel};
+use crate::simd::{Backend, OnBackend};
 use crate::stop::Stopped;
 
 /// One thread's buffers.
@@ -59,7 +59,7 @@ pub(super) struct Join<'a> {
     pub watch: &'a Watch<'a>,
 }
 
-impl Kernel for Join<'_> {
+impl OnBackend for Join<'_> {
     type Output = Result<u64, Stopped>;
 
     fn run<B: Backend>(self, backend: B) -> Self::Output {

@@ -6,7 +6,7 @@ use super::walk::Walk;
 use crate::engine::split::audit::plain;
 use crate::engine::split::audit::sets::{Set, all, lines, sets_of};
 use crate::job::Problem;
-use crate::simd::{AnyBackend, Backend, Kernel, Simd};
+use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
 use crate::stop::Stop;
 
 /// The even colour of n = 28 with this X side, for a stem's sets and for two sets apart from it.
@@ -17,7 +17,7 @@ struct Cells {
     columns: Set,
 }
 
-impl Kernel for Cells {
+impl OnBackend for Cells {
     type Output = ();
 
     fn run<B: Backend>(self, backend: B) {

@@ -11,7 +11,7 @@ use crate::engine::split::audit::sets::{Set, all, half, reversed, sets_of};
 use crate::engine::split::audit::terms::Terms;
 use crate::engine::{Halt, Recount, reserve};
 use crate::simd::fields::Fields;
-use crate::simd::{Backend, Kernel};
+use crate::simd::{Backend, OnBackend};
 use crate::stop::Stop;
 
 /// The most cells that a tile keeps, of four bytes each.
@@ -124,7 +124,7 @@ impl Recount for Tiles<'_> {
 
     fn count(&self, part: usize, stop: &Stop) -> Result<u128, Halt> {
         struct Part<'a>(&'a Tiles<'a>, usize, &'a Stop);
-        impl Kernel for Part<'_> {
+        impl OnBackend for Part<'_> {
             type Output = Result<u128, Halt>;
 
             fn run<B: Backend>(self, backend: B) -> Self::Output {

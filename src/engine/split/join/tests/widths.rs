@@ -12,7 +12,7 @@ use crate::engine::split::join::patterns::Patterns;
 use crate::engine::split::join::placement::Placement;
 use crate::engine::split::join::shape::Shape;
 use crate::engine::split::join::tuning::{Density, Tuning};
-use crate::simd::{Backend, Kernel};
+use crate::simd::{Backend, OnBackend};
 
 const N: usize = 14;
 const LABELS: usize = 35;
@@ -77,7 +77,7 @@ fn planes_bytes_and_cells_are_exact_past_their_limits() {
 
 struct Dot<'a>(&'a [Cells; 2]);
 
-impl Kernel for Dot<'_> {
+impl OnBackend for Dot<'_> {
     type Output = u128;
 
     fn run<B: Backend>(self, backend: B) -> u128 {
