@@ -31,6 +31,9 @@
 //! opt-level = 3
 //! ```
 
+// Until the new runner uses all of the engines' interface.
+#![allow(dead_code)]
+
 mod bits;
 pub mod board;
 mod checkpoint;

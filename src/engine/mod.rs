@@ -4,6 +4,7 @@
 //! because their agreement is the evidence that a count is right.
 
 mod backtrack;
+mod block;
 mod choice;
 mod recount;
 mod reference;
@@ -14,6 +15,7 @@ mod watch;
 
 use std::time::Duration;
 
+pub(crate) use block::{Block, in_one_part};
 pub(crate) use choice::Wanted;
 pub(crate) use recount::{Auditor, Recount};
 pub(crate) use stopwatch::Stopwatch;
@@ -46,14 +48,32 @@ pub(crate) trait Plan: Send + Sync {
         self.memory(threads)
     }
 
-    /// The least with which they can [`probe`](Counter::probe).
+    /// The least with which they can [`probe`](Sampler::probe).
     fn probe_memory(&self, threads: usize) -> u64 {
         self.memory(threads)
     }
 
+    /// About how long its longest unit takes on one core, if that is over ten minutes.
+    fn overlong_unit(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Adds a unit's result to the answer, which has [`Problem::numbers_in_answer`] numbers. Only
+    /// the plan of a table has more than one.
+    ///
+    /// [`Problem::numbers_in_answer`]: crate::job::Problem::numbers_in_answer
+    fn add_to(&self, answer: &mut [u128], _unit: usize, result: &[u128]) {
+        answer.iter_mut().zip(result).for_each(|(sum, number)| *sum += number);
+    }
+
     /// What the threads of one run share. `simd` is available, and `memory` at least what
     /// their work asks for.
-    fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_>;
+    fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Sampler + '_>;
+
+    /// The same kernel, set to reach each unit's result along another way.
+    fn rerun(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_> {
+        self.counter(simd, threads, memory)
+    }
 
     /// What counts its units again, by code that the counter does not share. `simd` is available.
     fn auditor(&self, method: Method, simd: Simd) -> Box<dyn Auditor + '_>;
@@ -61,22 +81,45 @@ pub(crate) trait Plan: Send + Sync {
 
 /// Counts the units of one plan, on any number of threads at once. Each method notices a
 /// [`Stop`] within a fraction of a second.
+///
+/// The runner takes units from the front of those that are pending, as many as `block_len` says,
+/// and opens them as one [`Block`]. Its threads then share that block's parts. A thread that finds
+/// no part to take opens the next block, so several may be open at once.
 pub(crate) trait Counter: Sync {
     /// The instructions that it really uses.
     fn simd(&self) -> Simd;
 
-    /// A unit's count, with its symmetry weights. A long unit tells `watch` how far it is, every
-    /// few seconds or more often.
-    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt>;
+    /// How many of the first `pending` units to count together, and at least one. They should take
+    /// all threads no longer than `within`, since a stop loses an unfinished block. This is called
+    /// under a lock, so it must be quick. Neighbouring units come in ascending order, but an
+    /// audit's sample may come in any.
+    fn block_len(&self, _pending: &[u32], _within: Duration) -> usize {
+        1
+    }
 
+    /// Prepares the count of some units that `block_len` has put together.
+    fn open(&self, units: &[u32], stop: &Stop) -> Result<Box<dyn Block + '_>, Halt>;
+
+    /// The work done so far.
+    fn work(&self) -> Work {
+        Work::default()
+    }
+
+    /// One unit's count, on this thread.
+    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
+        let block = self.open(&[unit as u32], watch.stop)?;
+        let parts = block.parts();
+        (0..parts).map(|part| Ok(block.count(part, &watch.part(part, parts))?[0])).sum()
+    }
+}
+
+/// A counter that can also predict the whole job.
+pub(crate) trait Sampler: Counter {
     /// Does a small piece of the job and scales it up to the whole.
     ///
     /// `position`, in [0, 1), picks the piece along the plan's cost, and `seed` makes any further
     /// choice. Over uniform positions and seeds, the mean of the probes is the true total.
     fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt>;
-
-    /// The work done so far.
-    fn work(&self) -> Work;
 }
 
 /// Counts the ways to fill the first rows of a board, in independent tasks.

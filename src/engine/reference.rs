@@ -12,7 +12,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::recount::Prefixes;
 use super::ruled_recount::GivenQueens;
-use super::{Auditor, Counter, Depths, Halt, Plan, Probe, Stopwatch, Watch, Work};
+use super::{
+    Auditor, Block, Counter, Depths, Halt, Plan, Probe, Sampler, Stopwatch, Watch, Work,
+    in_one_part,
+};
 use crate::job::{Method, Named, PlanName, Problem};
 use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
@@ -164,7 +167,7 @@ impl Plan for ReferencePlan {
         threads as u64 * 1024
     }
 
-    fn counter(&self, _simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
+    fn counter(&self, _simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Sampler + '_> {
         let steps = AtomicU64::new(0);
         match self.problem.has_rules() {
             true => Box::new(ReferenceCounter::<true> { plan: self, steps }),
@@ -208,13 +211,22 @@ impl<const HAS_RULES: bool> Counter for ReferenceCounter<'_, HAS_RULES> {
         Simd::Portable
     }
 
-    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
-        let mut search = self.plan.search::<HAS_RULES>(unit);
-        let solutions = search.count_watched(0, watch)?;
-        self.steps.fetch_add(search.queens_placed, Ordering::Relaxed);
-        Ok(solutions)
+    fn open(&self, units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
+        let unit = units[0] as usize;
+        Ok(in_one_part(move |watch| {
+            let mut search = self.plan.search::<HAS_RULES>(unit);
+            let solutions = search.count_watched(0, watch)?;
+            self.steps.fetch_add(search.queens_placed, Ordering::Relaxed);
+            Ok(solutions)
+        }))
     }
 
+    fn work(&self) -> Work {
+        Work { steps: self.steps.load(Ordering::Relaxed), ..Work::default() }
+    }
+}
+
+impl<const HAS_RULES: bool> Sampler for ReferenceCounter<'_, HAS_RULES> {
     /// Knuth's estimate: a random path stands for as many paths as it had choices.
     fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
         let units = self.plan.units();
@@ -237,9 +249,5 @@ impl<const HAS_RULES: bool> Counter for ReferenceCounter<'_, HAS_RULES> {
             list_seconds: 0.0,
             steps: paths * search.queens_placed as f64,
         })
-    }
-
-    fn work(&self) -> Work {
-        Work { steps: self.steps.load(Ordering::Relaxed), ..Work::default() }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Given queens, blocked squares and a row set all come down to closing squares.
 
-use super::{Rules, Turn};
+use super::{By, Rules, Turn};
 use crate::bits::low_bits;
 use crate::limits::{MAX_N, MAX_SYMMETRIC_N};
 
@@ -14,6 +14,7 @@ pub(crate) struct Problem {
     open: Vec<u32>,
     rules: Rules,
     turn: Option<Turn>,
+    by: Option<By>,
 }
 
 impl Problem {
@@ -27,7 +28,7 @@ impl Problem {
         assert!(open.len() <= MAX_SYMMETRIC_N);
         let all = low_bits(open.len().min(MAX_N));
         open.iter_mut().for_each(|row| *row &= all);
-        Problem { open, rules: Rules::default(), turn: None }
+        Problem { open, rules: Rules::default(), turn: None, by: None }
     }
 
     /// The same squares under these rules, and with only the solutions that `turn` leaves unchanged.
@@ -42,6 +43,31 @@ impl Problem {
             *open &= if row_set >> row & 1 == 1 { even_squares } else { !even_squares };
         }
         self
+    }
+
+    /// The same solutions, in a table or, for `None`, as one count.
+    pub fn in_table(self, by: Option<By>) -> Problem {
+        Problem { by, ..self }
+    }
+
+    /// The kind of table that is asked for, if any.
+    pub fn by(&self) -> Option<By> {
+        self.by
+    }
+
+    /// How many numbers answer it. A table by square has them row by row, from the top.
+    pub fn numbers_in_answer(&self) -> usize {
+        match self.by {
+            None => 1,
+            Some(By::FirstRow) => self.n(),
+            Some(By::Square) => self.n() * self.n(),
+            Some(By::Depth) => self.n() + 1,
+        }
+    }
+
+    /// How many numbers the result of one unit has.
+    pub fn numbers_in_result(&self) -> usize {
+        if self.by == Some(By::Depth) { self.n() + 1 } else { 1 }
     }
 
     pub fn n(&self) -> usize {

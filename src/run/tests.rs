@@ -11,7 +11,7 @@ use super::execute::Pass;
 use super::saver::Saver;
 use super::*;
 use crate::checkpoint::{Header, Journal};
-use crate::engine::{Counter, Halt, Plan, Probe, Watch, Work};
+use crate::engine::{Block, Counter, Halt, Plan, Probe, Sampler, Work, in_one_part};
 use crate::event::Stage;
 use crate::job::{Engine, Job, PlanName, Problem, Shard};
 use crate::pool::thread_pool;
@@ -37,7 +37,7 @@ impl Plan for MadeUp {
     fn memory(&self, _threads: usize) -> u64 {
         0
     }
-    fn counter(&self, _simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
+    fn counter(&self, _simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Sampler + '_> {
         Box::new(self)
     }
     fn auditor(&self, _: crate::Method, _: Simd) -> Box<dyn crate::engine::Auditor + '_> {
@@ -49,14 +49,17 @@ impl Counter for &MadeUp {
     fn simd(&self) -> Simd {
         Simd::Portable
     }
-    fn count(&self, _unit: usize, _watch: &Watch) -> Result<u128, Halt> {
-        Ok(self.count)
-    }
-    fn probe(&self, _position: f64, _seed: u64, _stop: &Stop) -> Result<Probe, Halt> {
-        Ok(Probe::default())
+    fn open(&self, _units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
+        Ok(in_one_part(move |_| Ok(self.count)))
     }
     fn work(&self) -> Work {
         Work::default()
+    }
+}
+
+impl Sampler for &MadeUp {
+    fn probe(&self, _position: f64, _seed: u64, _stop: &Stop) -> Result<Probe, Halt> {
+        Ok(Probe::default())
     }
 }
 

@@ -12,7 +12,7 @@ use super::scalar::Scalar;
 use super::search::{Found, Search};
 use super::tasks::Tasks;
 use super::vector::Vectors;
-use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
+use crate::engine::{Block, Counter, Halt, Probe, Sampler, Stopwatch, Watch, Work, in_one_part};
 use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
 use crate::stop::{Stop, Stopped};
 
@@ -114,13 +114,22 @@ impl Counter for BacktrackCounter<'_> {
         }
     }
 
-    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
-        let prefix = self.tasks.prefix(unit);
-        let found = self.search_watched(Node::after(prefix), prefix.len(), watch)?;
-        self.steps.fetch_add(found.steps, Ordering::Relaxed);
-        Ok(found.solutions * u128::from(self.tasks.weight(unit)))
+    fn open(&self, units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
+        let unit = units[0] as usize;
+        Ok(in_one_part(move |watch| {
+            let prefix = self.tasks.prefix(unit);
+            let found = self.search_watched(Node::after(prefix), prefix.len(), watch)?;
+            self.steps.fetch_add(found.steps, Ordering::Relaxed);
+            Ok(found.solutions * u128::from(self.tasks.weight(unit)))
+        }))
     }
 
+    fn work(&self) -> Work {
+        Work { steps: self.steps.load(Ordering::Relaxed), ..Work::default() }
+    }
+}
+
+impl Sampler for BacktrackCounter<'_> {
     /// Knuth's estimate: a random path stands for as many paths as it had choices.
     fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
         let Some((task, share)) = self.task_at(position) else { return Ok(Probe::default()) };
@@ -147,9 +156,5 @@ impl Counter for BacktrackCounter<'_> {
             list_seconds: 0.0,
             steps: paths * found.steps as f64,
         })
-    }
-
-    fn work(&self) -> Work {
-        Work { steps: self.steps.load(Ordering::Relaxed), ..Work::default() }
     }
 }

@@ -17,7 +17,7 @@ use self::scalar::Scalar;
 use self::search::{Pile, Sweeper};
 use self::tasks::Tasks;
 use super::recount::Prefixes;
-use super::{Auditor, Counter, Plan};
+use super::{Auditor, Plan, Sampler};
 use crate::error::Error;
 use crate::job::{Method, Named, PlanName, Problem};
 use crate::limits::MAX_PREFIX_ROWS;
@@ -76,7 +76,7 @@ impl Plan for BacktrackPlan {
         (self.tasks.bytes() + threads * self.problem.n() * BYTES_PER_PILE) as u64
     }
 
-    fn counter(&self, simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
+    fn counter(&self, simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Sampler + '_> {
         Box::new(BacktrackCounter::new(self.problem.open(), &self.tasks, simd))
     }
 

@@ -19,7 +19,7 @@ fn plan(problem: &Problem, rows: usize) -> BacktrackPlan {
     BacktrackPlan::new(problem, rows).unwrap()
 }
 
-fn counter(plan: &dyn Plan, simd: Simd) -> Box<dyn Counter + '_> {
+fn counter(plan: &dyn Plan, simd: Simd) -> Box<dyn Sampler + '_> {
     plan.counter(simd, 1, plan.memory(1))
 }
 

@@ -10,7 +10,9 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::audit::Audit;
-use crate::engine::{Auditor, Counter, Halt, Plan, Probe, Stopwatch, Watch, Work};
+use crate::engine::{
+    Auditor, Block, Counter, Halt, Plan, Probe, Sampler, Stopwatch, Work, in_one_part,
+};
 use crate::job::{Method, Named, PlanName, Problem};
 use crate::simd::{AnyBackend, Simd};
 use crate::stop::Stop;
@@ -55,7 +57,7 @@ impl Plan for LeaperPlan {
         threads as u64 * (BYTES_PER_THREAD >> (22usize.saturating_sub(self.problem.n()) / 2))
     }
 
-    fn counter(&self, simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
+    fn counter(&self, simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Sampler + '_> {
         let backend = AnyBackend::new(simd);
         let search = self.audit(Method::Search, backend);
         assert_eq!(search.units(), self.units(), "the audit reads the plan differently");
@@ -80,12 +82,22 @@ impl Counter for LeaperCounter<'_> {
         self.backend.simd()
     }
 
-    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
-        let unit = self.search.recount(unit);
-        let parts = unit.parts();
-        (0..parts).map(|part| unit.count(part, watch.part(part, parts).stop)).sum()
+    fn open(&self, units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
+        let unit = units[0] as usize;
+        Ok(in_one_part(move |watch| {
+            let unit = self.search.recount(unit);
+            let parts = unit.parts();
+            (0..parts).map(|part| unit.count(part, watch.part(part, parts).stop)).sum()
+        }))
     }
 
+    /// The search keeps no count of its steps.
+    fn work(&self) -> Work {
+        Work::default()
+    }
+}
+
+impl Sampler for LeaperCounter<'_> {
     /// One part of the unit at `position`.
     fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
         let totals = self.running_costs.get_or_init(|| {
@@ -105,11 +117,6 @@ impl Counter for LeaperCounter<'_> {
         let started = Stopwatch::start();
         let count = scale * unit.count(part, stop)? as f64;
         Ok(Probe { count, seconds: scale * started.elapsed().as_secs_f64(), ..Probe::default() })
-    }
-
-    /// The search keeps no count of its steps.
-    fn work(&self) -> Work {
-        Work::default()
     }
 }
 

@@ -4,7 +4,7 @@
 use super::audit::Audit;
 use super::join;
 use super::plan::split_1::Units;
-use crate::engine::{Auditor, Counter, Plan};
+use crate::engine::{Auditor, Plan, Sampler};
 use crate::job::{Method, Named, PlanName, Problem};
 use crate::simd::{AnyBackend, Simd};
 
@@ -45,7 +45,7 @@ impl Plan for Split1Plan {
         self.join.probe_memory(threads)
     }
 
-    fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_> {
+    fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Sampler + '_> {
         self.join.counter(AnyBackend::new(simd), threads, memory)
     }
 

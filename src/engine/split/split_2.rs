@@ -4,7 +4,7 @@
 use super::audit::Audit;
 use super::families::{FamilyCounter, thread_memory};
 use super::plan::split_2::Units;
-use crate::engine::{Auditor, Counter, Plan};
+use crate::engine::{Auditor, Plan, Sampler};
 use crate::job::{Method, Named, PlanName};
 use crate::simd::{AnyBackend, Simd};
 
@@ -36,7 +36,7 @@ impl Plan for Split2Plan {
         self.units.levels().map(thread_memory).max().unwrap_or(0) * threads as u64
     }
 
-    fn counter(&self, simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
+    fn counter(&self, simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Sampler + '_> {
         Box::new(FamilyCounter::new(&self.units, AnyBackend::new(simd)))
     }
 

@@ -11,7 +11,7 @@ use super::sweep::Sweep;
 use super::tasks::{Task, Tasks};
 use super::tree::{Node, columns};
 use crate::engine::backtrack::search::Found;
-use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
+use crate::engine::{Block, Counter, Halt, Probe, Sampler, Stopwatch, Watch, Work, in_one_part};
 use crate::job::{Problem, Turn};
 use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
@@ -71,11 +71,20 @@ impl Counter for RuledCounter<'_> {
         self.sweep.as_ref().map_or(Simd::Portable, Sweep::simd)
     }
 
-    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
-        let task = self.tasks.get(unit);
-        Ok(task.weight * self.search_watched(&task.node, watch)?)
+    fn open(&self, units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
+        let unit = units[0] as usize;
+        Ok(in_one_part(move |watch| {
+            let task = self.tasks.get(unit);
+            Ok(task.weight * self.search_watched(&task.node, watch)?)
+        }))
     }
 
+    fn work(&self) -> Work {
+        Work { steps: self.steps.load(Ordering::Relaxed), ..Work::default() }
+    }
+}
+
+impl Sampler for RuledCounter<'_> {
     /// Knuth's estimate: a random path stands for as many paths as it had choices.
     fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
         let Some(last) = self.tasks.len().checked_sub(1) else { return Ok(Probe::default()) };
@@ -97,9 +106,5 @@ impl Counter for RuledCounter<'_> {
             list_seconds: 0.0,
             steps: paths * found.steps as f64,
         })
-    }
-
-    fn work(&self) -> Work {
-        Work { steps: self.steps.load(Ordering::Relaxed), ..Work::default() }
     }
 }

@@ -24,7 +24,7 @@ pub(crate) use depths::BacktrackDepths;
 use tasks::Tasks;
 
 use crate::engine::ruled_recount::GivenQueens;
-use crate::engine::{Auditor, Counter, Plan};
+use crate::engine::{Auditor, Plan, Sampler};
 use crate::error::Error;
 use crate::job::{Method, Named, PlanName, Problem};
 use crate::simd::Simd;
@@ -71,7 +71,7 @@ impl Plan for RuledPlan {
         (self.tasks.bytes() + threads * sweep::bytes(self.problem.n())) as u64
     }
 
-    fn counter(&self, simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
+    fn counter(&self, simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Sampler + '_> {
         Box::new(RuledCounter::new(&self.problem, &self.tasks, simd))
     }
 

@@ -13,7 +13,7 @@ use super::cover::{Family, MOST_BATCHES};
 use super::tile::{Done, Tile, Tiles, Workspace};
 use crate::engine::split::plan::sizes::Sizes;
 use crate::engine::split::plan::split_2::{Unit, Units};
-use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
+use crate::engine::{Block, Counter, Halt, Probe, Sampler, Stopwatch, Watch, Work, in_one_part};
 use crate::simd::planes::PAIRS;
 use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
 use crate::stop::Stop;
@@ -59,14 +59,23 @@ impl Counter for FamilyCounter<'_> {
         self.backend.simd()
     }
 
-    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
-        let unit = &self.units.unit(unit);
-        let (count, steps) =
-            self.with_workspace(|space| self.backend.run(Whole { unit, space, watch }))?;
-        self.steps.fetch_add(steps, Relaxed);
-        Ok(count)
+    fn open(&self, units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
+        let unit = units[0] as usize;
+        Ok(in_one_part(move |watch| {
+            let unit = &self.units.unit(unit);
+            let (count, steps) =
+                self.with_workspace(|space| self.backend.run(Whole { unit, space, watch }))?;
+            self.steps.fetch_add(steps, Relaxed);
+            Ok(count)
+        }))
     }
 
+    fn work(&self) -> Work {
+        Work { steps: self.steps.load(Relaxed), ..Work::default() }
+    }
+}
+
+impl Sampler for FamilyCounter<'_> {
     fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
         let (unit, scale) = self.units.unit_at(position);
         let (units, random) = (self.units, Xoshiro256PlusPlus::seed_from_u64(seed));
@@ -75,10 +84,6 @@ impl Counter for FamilyCounter<'_> {
         })?;
         let Probe { count, seconds, steps, .. } = probe;
         Ok(Probe { count: scale * count, seconds: scale * seconds, steps: scale * steps, ..probe })
-    }
-
-    fn work(&self) -> Work {
-        Work { steps: self.steps.load(Relaxed), ..Work::default() }
     }
 }
 

@@ -18,7 +18,7 @@ use crate::engine::split::plan::sets::{interleave, subsets};
 use crate::engine::split::plan::sizes::Sizes;
 use crate::engine::split::plan::split_2::{RowHalf, Unit, Units};
 use crate::engine::split::plan::spread::outermost;
-use crate::engine::{Counter, Halt};
+use crate::engine::{Counter, Halt, Sampler};
 use crate::known;
 use crate::simd::planes::{Counts, PAIRS};
 use crate::simd::{AnyBackend, Backend, OnBackend, Simd};

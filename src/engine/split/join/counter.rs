@@ -12,7 +12,7 @@ use super::probe::{LONGEST_LISTS, Prober};
 use super::schedule;
 use super::supply::{BuildTimes, JoinKey, Supply};
 use crate::engine::split::plan::split_1::Term;
-use crate::engine::{Counter, Halt, Probe, Stopwatch, Watch, Work};
+use crate::engine::{Block, Counter, Halt, Probe, Sampler, Stopwatch, Watch, Work, in_one_part};
 use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
 use crate::stop::Stop;
 
@@ -144,25 +144,30 @@ impl Counter for JoinCounter<'_> {
         self.backend.simd()
     }
 
-    fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
-        let (level, terms) = schedule::terms(&self.plan.units, unit);
-        self.with_workspace(|workspace| {
-            let mut count = 0;
-            for (index, scheduled) in terms.iter().enumerate() {
-                if let Some(joins) = JoinKey::of_term(self.plan, level, scheduled) {
-                    self.fill_cells(joins, workspace, false, &watch.part(index, terms.len()))?;
-                    count += self.multiply(level, &scheduled.term, workspace);
+    fn open(&self, units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
+        let unit = units[0] as usize;
+        Ok(in_one_part(move |watch| {
+            let (level, terms) = schedule::terms(&self.plan.units, unit);
+            self.with_workspace(|workspace| {
+                let mut count = 0;
+                for (index, scheduled) in terms.iter().enumerate() {
+                    if let Some(joins) = JoinKey::of_term(self.plan, level, scheduled) {
+                        self.fill_cells(joins, workspace, false, &watch.part(index, terms.len()))?;
+                        count += self.multiply(level, &scheduled.term, workspace);
+                    }
                 }
-            }
-            Ok(count)
-        })
-    }
-
-    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
-        self.prober.probe(self, position, seed, stop)
+                Ok(count)
+            })
+        }))
     }
 
     fn work(&self) -> Work {
         Work { steps: self.steps.load(Relaxed), list_time: self.supply.build_time() }
+    }
+}
+
+impl Sampler for JoinCounter<'_> {
+    fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
+        self.prober.probe(self, position, seed, stop)
     }
 }

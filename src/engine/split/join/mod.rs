@@ -42,7 +42,7 @@ use labels::Labels;
 use memory::Needs;
 
 use super::plan::split_1::Units;
-use crate::engine::Counter;
+use crate::engine::Sampler;
 use crate::job::Problem;
 use crate::simd::AnyBackend;
 
@@ -93,7 +93,7 @@ impl Prepared {
         backend: AnyBackend,
         threads: usize,
         memory: u64,
-    ) -> Box<dyn Counter + '_> {
+    ) -> Box<dyn Sampler + '_> {
         let for_lists = memory.saturating_sub(self.unshared_memory(threads));
         Box::new(JoinCounter::new(self, backend, for_lists))
     }
