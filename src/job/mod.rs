@@ -1,18 +1,22 @@
 //! What is asked: the problem and its rules, a shard of it, and the names of engines and plans.
 
+mod method;
 mod names;
 mod problem;
 mod rules;
 mod shard;
+mod table;
 
 use std::fmt;
 
+pub use method::Method;
 pub(crate) use names::Named;
-pub use names::{By, Engine, Method, PlanName};
+pub use names::{Engine, PlanName};
 pub(crate) use problem::Problem;
 pub(crate) use rules::Reach;
 pub use rules::{Leaper, Rules, Turn};
 pub use shard::Shard;
+pub use table::By;
 
 use crate::bits::low_bits;
 use crate::error::Error;
