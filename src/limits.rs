@@ -15,5 +15,9 @@ pub(crate) const MAX_SHARDS: u32 = 100_000;
 /// The most rows that a prefix task of the backtrack engine may fix.
 pub(crate) const MAX_PREFIX_ROWS: usize = 8;
 
+/// The most units of a table, and of any plan that is free to choose their number. Frozen plans
+/// rest on it.
+pub(crate) const MOST_UNITS: usize = 2_000_000;
+
 /// The largest checkpoint: more than twice the finished file of the largest plan.
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;

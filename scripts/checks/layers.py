@@ -15,19 +15,20 @@ LEAVES = ("bits", "error", "job", "limits")
 # Each frozen module, and all that it may import.
 FROZEN = {
     "engine::split::plan": (*LEAVES, "engine::split::plan"),
-    "engine::backtrack::tasks": (*LEAVES, "engine::backtrack::node"),
-    "engine::backtrack::node": LEAVES,
-    "engine::backtrack::ruled::tasks": (*LEAVES, "engine::backtrack::ruled::tree"),
-    "engine::backtrack::ruled::tree": LEAVES,
+    "engine::backtrack::tree": LEAVES,
+    "engine::backtrack::prefixes": (*LEAVES, "engine::backtrack::tree"),
+    "engine::backtrack::tasks": (*LEAVES, "engine::backtrack::prefixes", "engine::backtrack::tree"),
+    "engine::tables::squares": LEAVES,
 }
 
-INTERFACE = ("engine::Auditor", "engine::Halt", "engine::Recount", "engine::reserve")
+INTERFACE = tuple(
+    f"engine::{name}" for name in ("Auditor", "Block", "Halt", "Watch", "reserve", "sum_of")
+)
 
 # Each second opinion, and all that it may import from the engines.
 SECOND_OPINIONS = {
     "engine::split::audit": INTERFACE,
     "engine::recount": INTERFACE,
-    "engine::ruled_recount": INTERFACE,
 }
 
 

@@ -3,27 +3,37 @@
 //! An engine knows nothing of threads, files or terminals. The engines share no search code,
 //! because their agreement is the evidence that a count is right.
 
+mod auditor;
 mod backtrack;
 mod block;
 mod choice;
 mod recount;
 mod reference;
-mod ruled_recount;
+mod running_costs;
 mod split;
 mod stopwatch;
+mod tables;
+mod theorem;
 mod watch;
 
+use std::ops::AddAssign;
 use std::time::Duration;
 
-pub(crate) use block::{Block, in_one_part};
+pub(crate) use auditor::{Auditor, Recounter};
+pub(crate) use block::{Block, in_one_part, in_parts, sum_of};
 pub(crate) use choice::Wanted;
-pub(crate) use recount::{Auditor, Recount};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use watch::{Gauge, Watch};
 
 use crate::job::{Method, PlanName};
 use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
+
+/// A stop loses the unfinished units, so none should take longer than this.
+const LONGEST_UNIT: Duration = Duration::from_secs(600);
+
+/// A unit that is expected to take longer than this is cut into parts for threads to share.
+const SHARED_FROM_SECONDS: f64 = 1.0;
 
 /// Cuts a problem into units whose counts add up to its answer.
 ///
@@ -53,9 +63,16 @@ pub(crate) trait Plan: Send + Sync {
         self.memory(threads)
     }
 
-    /// About how long its longest unit takes on one core, if that is over ten minutes.
+    /// About how long its longest unit takes on one core, by a model that is quick and gives the
+    /// same on every machine. It is 0 where there is nothing to model.
+    fn longest_unit_seconds(&self) -> f64 {
+        0.0
+    }
+
+    /// The same, if that is over ten minutes.
     fn overlong_unit(&self) -> Option<Duration> {
-        None
+        let longest = Duration::try_from_secs_f64(self.longest_unit_seconds());
+        Some(longest.unwrap_or(Duration::MAX)).filter(|&longest| longest > LONGEST_UNIT)
     }
 
     /// Adds a unit's result to the answer, which has [`Problem::numbers_in_answer`] numbers. Only
@@ -85,7 +102,7 @@ pub(crate) trait Plan: Send + Sync {
 /// The runner takes units from the front of those that are pending, as many as `block_len` says,
 /// and opens them as one [`Block`]. Its threads then share that block's parts. A thread that finds
 /// no part to take opens the next block, so several may be open at once.
-pub(crate) trait Counter: Sync {
+pub(crate) trait Counter: Send + Sync {
     /// The instructions that it really uses.
     fn simd(&self) -> Simd;
 
@@ -107,9 +124,7 @@ pub(crate) trait Counter: Sync {
 
     /// One unit's count, on this thread.
     fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
-        let block = self.open(&[unit as u32], watch.stop)?;
-        let parts = block.parts();
-        (0..parts).map(|part| Ok(block.count(part, &watch.part(part, parts))?[0])).sum()
+        Ok(self.open(&[unit as u32], watch.stop)?.count_alone(watch)?[0])
     }
 }
 
@@ -120,14 +135,6 @@ pub(crate) trait Sampler: Counter {
     /// `position`, in [0, 1), picks the piece along the plan's cost, and `seed` makes any further
     /// choice. Over uniform positions and seeds, the mean of the probes is the true total.
     fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt>;
-}
-
-/// Counts the ways to fill the first rows of a board, in independent tasks.
-pub(crate) trait Depths: Sync {
-    fn tasks(&self) -> usize;
-
-    /// A number of rows, and what the task adds to the ways to fill that many, one more, and so on.
-    fn count(&self, task: usize, stop: &Stop) -> Result<(usize, Vec<u128>), Halt>;
 }
 
 /// Why a piece of work gave no result.
@@ -181,4 +188,11 @@ pub(crate) struct Work {
     pub steps: u64,
     /// Time spent building lists, over all threads.
     pub list_time: Duration,
+}
+
+impl AddAssign for Work {
+    fn add_assign(&mut self, more: Work) {
+        self.steps += more.steps;
+        self.list_time += more.list_time;
+    }
 }

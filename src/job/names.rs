@@ -17,10 +17,12 @@ pub enum Engine {
     Backtrack,
     /// The textbook search over boolean arrays: slow, and plainly right.
     Reference,
+    /// No search at all: a theorem gives the answer. It is chosen wherever one applies.
+    Theorem,
 }
 
 impl Engine {
-    /// Every engine.
+    /// Every engine that can be asked for by name.
     pub const ALL: &[Engine] = &[Engine::Split, Engine::Backtrack, Engine::Reference];
 }
 
@@ -30,6 +32,7 @@ impl fmt::Display for Engine {
             Engine::Split => "split",
             Engine::Backtrack => "backtrack",
             Engine::Reference => "reference",
+            Engine::Theorem => "theorem",
         })
     }
 }
@@ -70,27 +73,36 @@ pub struct PlanName(pub(crate) Named);
 pub(crate) enum Named {
     Split1,
     Split2,
+    Split2Quarters,
     Backtrack1 { prefix_rows: usize },
+    Backtrack2,
     Reference1,
+    Polya1,
 }
 
 impl PlanName {
     fn all() -> impl Iterator<Item = PlanName> + Clone {
         let backtrack = (1..=MAX_PREFIX_ROWS).map(|prefix_rows| Named::Backtrack1 { prefix_rows });
-        [Named::Split1, Named::Split2]
+        [Named::Split1, Named::Split2, Named::Split2Quarters]
             .into_iter()
             .chain(backtrack)
-            .chain([Named::Reference1])
+            .chain([Named::Backtrack2, Named::Reference1, Named::Polya1])
             .map(PlanName)
     }
 
     /// The engine that counts its units.
     pub fn engine(self) -> Engine {
         match self.0 {
-            Named::Split1 | Named::Split2 => Engine::Split,
-            Named::Backtrack1 { .. } => Engine::Backtrack,
+            Named::Split1 | Named::Split2 | Named::Split2Quarters => Engine::Split,
+            Named::Backtrack1 { .. } | Named::Backtrack2 => Engine::Backtrack,
             Named::Reference1 => Engine::Reference,
+            Named::Polya1 => Engine::Theorem,
         }
+    }
+
+    /// The theorem that gives the answer, if the plan counts nothing.
+    pub fn theorem(self) -> Option<&'static str> {
+        (self.0 == Named::Polya1).then_some("Pólya's theorem")
     }
 }
 
@@ -99,8 +111,11 @@ impl fmt::Display for PlanName {
         match self.0 {
             Named::Split1 => f.pad("split-1"),
             Named::Split2 => f.pad("split-2"),
+            Named::Split2Quarters => f.pad("split-2/4"),
             Named::Backtrack1 { prefix_rows } => f.pad(&format!("backtrack-1/{prefix_rows}")),
+            Named::Backtrack2 => f.pad("backtrack-2"),
             Named::Reference1 => f.pad("reference-1"),
+            Named::Polya1 => f.pad("polya-1"),
         }
     }
 }

@@ -151,14 +151,16 @@ fn with_queen(problem: &Problem, queen: Square) -> Problem {
 }
 
 fn by_depth(setup: &Setup, stop: &Stop, observe: Observer) -> Result<Vec<u128>, Error> {
-    let depths = setup.wanted.depths(&setup.job.problem(), setup.simd)?;
-    let (pool, tasks, started) = (thread_pool(setup.threads)?, depths.tasks(), Instant::now());
+    let problem = setup.job.problem().in_table(Some(By::Depth));
+    let plan = setup.wanted.best_plan(&problem).build(&problem)?;
+    let counter = plan.counter(setup.simd, setup.threads, setup.memory);
+    let (pool, tasks, started) = (thread_pool(setup.threads)?, plan.units(), Instant::now());
     let (mut ways, mut done) = (vec![0; setup.job.n() + 1], 0);
     observe(Event::Began(Stage::Count));
-    let count = |task| depths.count(task, stop);
+    let count = |task| Ok((task, counter.open(&[task as u32], stop)?.count_alone(&stop.into())?));
     drive(&pool, pool.current_num_threads(), tasks, count, |finished| {
-        for (first, counts) in finished {
-            ways[first..].iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+        for (unit, result) in finished {
+            plan.add_to(&mut ways, unit, &result);
             done += 1;
         }
         let (fraction, time) = (done as f64 / tasks as f64, started.elapsed());

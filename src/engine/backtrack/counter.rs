@@ -1,126 +1,169 @@
-//! Counts the tasks of a plan on the chosen instructions, and samples them for estimates.
+//! Cuts a task into parts for threads to share, counts them, and samples tasks for estimates.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::node::{Node, each_square};
-use super::scalar::Scalar;
-use super::search::{Found, Search};
-use super::tasks::Tasks;
-use super::vector::Vectors;
-use crate::engine::{Block, Counter, Halt, Probe, Sampler, Stopwatch, Watch, Work, in_one_part};
-use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
+use super::kernel::{Found, Kernel};
+use super::model::TimeModel;
+use super::tasks::{PIECE_CHOICES, Task, Tasks};
+use super::tree::{OpenRows, columns};
+use crate::engine::running_costs::RunningCosts;
+use crate::engine::{
+    Block, Counter, Halt, Probe, SHARED_FROM_SECONDS, Sampler, Stopwatch, Watch, Work, in_parts,
+};
+use crate::job::{By, Problem};
+use crate::simd::Simd;
 use crate::stop::{Stop, Stopped};
 
-/// A probe places queens at random until at most this many rows are left. Such a tree takes
-/// milliseconds: long enough to run at the speed of a whole task.
-const PROBED_ROWS: usize = 15;
+/// A long unit is cut into parts that take about this long, or less.
+const PART_SECONDS: f64 = 0.05;
+/// It is cut no further once it has this many.
+const ENOUGH_PARTS: usize = 512;
 
-/// A tree of more rows than this takes seconds or longer, so it is searched a branch at a time.
-const UNWATCHED_ROWS: usize = 18;
+/// A tree that takes longer than this is searched a branch at a time, to report its progress.
+const UNWATCHED_SECONDS: f64 = 1.0;
 
-/// A probe finds its task through the running total of costs, which is kept for every so many.
-const TASKS_PER_TOTAL: usize = 1024;
-
-impl OnBackend for Search<'_> {
-    type Output = Result<Found, Stopped>;
-
-    fn run<B: Backend>(self, backend: B) -> Self::Output {
-        if B::WIDTH == 1 {
-            return self.walk(Scalar);
-        }
-        backend.enable(
-            #[inline(always)]
-            move || self.walk(Vectors(backend)),
-        )
-    }
-}
+/// A probe places queens at random until the tree that is left takes about this long, which is
+/// enough to run at the speed of a whole task.
+const PROBE_SECONDS: f64 = 0.002;
 
 pub(super) struct BacktrackCounter<'a> {
-    open: &'a [u32],
+    problem: &'a Problem,
     tasks: &'a Tasks,
-    backend: AnyBackend,
+    model: &'a TimeModel,
+    kernel: Kernel<'a>,
+    /// Whether it searches the mirror image of each node, as a rerun does.
+    is_mirrored: bool,
     steps: AtomicU64,
-    /// The cost of all tasks up to the end of each run of [`TASKS_PER_TOTAL`].
-    running_costs: OnceLock<Vec<u64>>,
+    costs: RunningCosts,
+}
+
+/// The nodes of one depth that a task has come to, and all that it has found on the way there.
+struct Frontier {
+    depth: usize,
+    /// Each with the sum of the columns that lead to it from the task's prefix.
+    nodes: Vec<(OpenRows, usize)>,
+    found: Found,
 }
 
 impl<'a> BacktrackCounter<'a> {
-    pub fn new(open: &'a [u32], tasks: &'a Tasks, simd: Simd) -> Self {
-        BacktrackCounter {
-            open,
-            tasks,
-            backend: AnyBackend::new(simd),
-            steps: AtomicU64::new(0),
-            running_costs: OnceLock::new(),
-        }
+    pub fn new(
+        problem: &'a Problem,
+        tasks: &'a Tasks,
+        model: &'a TimeModel,
+        kernel: Kernel<'a>,
+        is_mirrored: bool,
+    ) -> Self {
+        let (steps, costs) = Default::default();
+        BacktrackCounter { problem, tasks, model, kernel, is_mirrored, steps, costs }
     }
 
-    /// Searches the rows from `row` on.
-    fn search(&self, root: Node, row: usize, stop: &Stop) -> Result<Found, Stopped> {
-        self.backend.run(Search { root, open: &self.open[row..], stop })
+    /// The nodes at which the kernel starts on a short task.
+    #[cfg(test)]
+    pub fn roots(&self, task: &Task) -> Vec<OpenRows> {
+        self.frontier(task, 1).nodes.into_iter().map(|(node, _)| node).collect()
     }
 
-    /// The same search, which reports on each choice in the rows that have a large tree below.
-    fn search_watched(&self, root: Node, row: usize, watch: &Watch) -> Result<Found, Stopped> {
-        if self.open.len() - row <= UNWATCHED_ROWS {
-            return self.search(root, row, watch.stop);
+    /// Goes down from a task's prefix, a whole depth at a time, until there are `parts` nodes. The
+    /// threads have no say in that, so they have none in the steps.
+    fn frontier(&self, task: &Task, parts: usize) -> Frontier {
+        let (tree, pieces) = (self.kernel.tree, self.tasks.pieces);
+        let nodes = vec![(task.left, 0)];
+        let mut frontier = Frontier { depth: self.tasks.depth, nodes, found: Found::NOTHING };
+        if pieces > 1 {
+            (0..PIECE_CHOICES).for_each(|_| self.deepen(&mut frontier));
+            frontier.nodes.retain(|(_, columns)| columns % pieces == task.piece);
         }
-        let choices = root.safe(self.open[row], 0);
-        let mut found = Found::default();
-        for (index, queen) in each_square(choices).enumerate() {
-            let part = watch.part(index, choices.count_ones() as usize);
-            let below = self.search_watched(root.place(queen), row + 1, &part)?;
-            found.solutions += below.solutions;
-            found.steps += 1 + below.steps;
+        let has_choices = |(node, _): &(OpenRows, usize)| tree.height(node) > 0;
+        while frontier.nodes.len() < parts && frontier.nodes.first().is_some_and(has_choices) {
+            self.deepen(&mut frontier);
         }
-        Ok(found)
+        if self.is_mirrored {
+            frontier.nodes.iter_mut().for_each(|(node, _)| *node = tree.mirrored(node));
+        }
+        frontier
     }
 
-    /// The task at `position` along the plan's cost, and the share of positions that lead to it.
-    fn task_at(&self, position: f64) -> Option<(usize, f64)> {
-        let tasks = self.tasks;
-        let run = |index| index * TASKS_PER_TOTAL..tasks.len().min((index + 1) * TASKS_PER_TOTAL);
-        let totals = self.running_costs.get_or_init(|| {
-            let mut total = 0;
-            let add_run = |index| {
-                total += run(index).map(|task| tasks.cost(task)).sum::<u64>();
-                total
-            };
-            (0..tasks.len().div_ceil(TASKS_PER_TOTAL)).map(add_run).collect()
-        });
-        let whole = *totals.last()?;
-        let target = ((position * whole as f64) as u64).min(whole - 1);
-        let index = totals.partition_point(|&total| total <= target);
-        let mut start = totals[index];
-        let task = run(index).rfind(|&task| {
-            start -= tasks.cost(task);
-            start <= target
-        })?;
-        Some((task, tasks.cost(task) as f64 / whole as f64))
+    fn deepen(&self, frontier: &mut Frontier) {
+        let tree = self.kernel.tree;
+        let mut children = Vec::new();
+        for (node, sum) in &frontier.nodes {
+            let row = tree.next_row(node).expect("a frontier is no deeper than the tree");
+            for column in columns(node.open[row]) {
+                children.push((self.child(node, row, column, &mut frontier.found), sum + column));
+            }
+        }
+        (frontier.nodes, frontier.depth) = (children, frontier.depth + 1);
+    }
+
+    /// Makes one choice outside the kernel. A solution is left for the kernel to count.
+    fn child(&self, node: &OpenRows, row: usize, column: usize, found: &mut Found) -> OpenRows {
+        let child = self.kernel.tree.place(node, row, column);
+        let height = self.kernel.tree.height(&child);
+        found.by_height[height] += u128::from(height > 0);
+        found.steps += 1;
+        child
+    }
+
+    fn search_watched(
+        &self,
+        node: &OpenRows,
+        depth: usize,
+        found: &mut Found,
+        watch: &Watch,
+    ) -> Result<(), Stopped> {
+        let is_long = self.model.mean_below(depth) > UNWATCHED_SECONDS;
+        let Some(row) = self.kernel.tree.next_row(node).filter(|_| is_long) else {
+            return self.kernel.search(node, found, watch.stop);
+        };
+        watch.stop.check()?;
+        for (index, column) in columns(node.open[row]).enumerate() {
+            let branch = watch.part(index, node.open[row].count_ones() as usize);
+            let child = self.child(node, row, column, found);
+            self.search_watched(&child, depth + 1, found, &branch)?;
+        }
+        Ok(())
+    }
+
+    /// What was found, in the form of a unit's result.
+    fn result(&self, found: &Found, weight: u128) -> Vec<u128> {
+        let heights = &found.by_height[..self.problem.numbers_in_result()];
+        let mut result = Vec::from_iter(heights.iter().rev().map(|nodes| weight * nodes));
+        if self.problem.by() == Some(By::Depth) {
+            // The table counts the prefixes apart, even where they are whole solutions.
+            result[self.tasks.depth] = 0;
+        }
+        result
     }
 }
 
 impl Counter for BacktrackCounter<'_> {
     fn simd(&self) -> Simd {
-        // NEON has one lane, and so runs the scalar search.
-        match self.backend.simd() {
-            Simd::Neon => Simd::Portable,
-            other => other,
-        }
+        self.kernel.simd()
     }
 
     fn open(&self, units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
-        let unit = units[0] as usize;
-        Ok(in_one_part(move |watch| {
-            let prefix = self.tasks.prefix(unit);
-            let found = self.search_watched(Node::after(prefix), prefix.len(), watch)?;
+        let task = self.tasks.get(units[0] as usize);
+        let seconds = self.model.mean_below(self.tasks.depth) / self.tasks.pieces as f64;
+        let is_shared = seconds > SHARED_FROM_SECONDS;
+        let wanted =
+            if is_shared { ENOUGH_PARTS.min((seconds / PART_SECONDS) as usize) } else { 1 };
+        let frontier = self.frontier(&task, wanted);
+        let parts = if is_shared { frontier.nodes.len().max(1) } else { 1 };
+
+        Ok(in_parts(parts, move |part, watch| {
+            let mut found = if part == 0 { frontier.found.clone() } else { Found::NOTHING };
+            let all = &frontier.nodes;
+            let own = &all[all.len() * part / parts..all.len() * (part + 1) / parts];
+            for (index, (node, _)) in own.iter().enumerate() {
+                let watch = watch.part(index, own.len());
+                self.search_watched(node, frontier.depth, &mut found, &watch)?;
+            }
             self.steps.fetch_add(found.steps, Ordering::Relaxed);
-            Ok(found.solutions * u128::from(self.tasks.weight(unit)))
+            Ok(self.result(&found, task.weight))
         }))
     }
 
@@ -132,26 +175,29 @@ impl Counter for BacktrackCounter<'_> {
 impl Sampler for BacktrackCounter<'_> {
     /// Knuth's estimate: a random path stands for as many paths as it had choices.
     fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
-        let Some((task, share)) = self.task_at(position) else { return Ok(Probe::default()) };
-        let prefix = self.tasks.prefix(task);
-        let first_counted = self.open.len().saturating_sub(PROBED_ROWS).max(prefix.len());
-
+        let (tasks, tree) = (self.tasks, self.kernel.tree);
+        let Some((task, scale)) =
+            self.costs.unit_at(position, tasks.len(), |task| tasks.cost(task))
+        else {
+            return Ok(Probe::default());
+        };
+        // The path may go anywhere below the prefix, so it stands for all of its pieces.
+        let Task { left: mut node, weight, .. } = tasks.get(task);
+        let mut paths = scale / tasks.pieces as f64;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut node = Node::after(prefix);
-        let mut paths = 1.0 / share;
-        for &row in &self.open[prefix.len()..first_counted] {
-            let choices = node.safe(row, 0);
-            let Some(queen) = each_square(choices).choose(&mut random) else {
+        for _ in tasks.depth..self.model.depth_within(PROBE_SECONDS) {
+            let row = tree.next_row(&node).expect("the model is no deeper than the tree");
+            let Some(column) = columns(node.open[row]).choose(&mut random) else {
                 return Ok(Probe::default());
             };
-            node = node.place(queen);
-            paths *= f64::from(choices.count_ones());
+            paths *= f64::from(node.open[row].count_ones());
+            node = tree.place(&node, row, column);
         }
 
-        let started = Stopwatch::start();
-        let found = self.search(node, first_counted, stop)?;
+        let (mut found, started) = (Found::NOTHING, Stopwatch::start());
+        self.kernel.search(&node, &mut found, stop)?;
         Ok(Probe {
-            count: paths * found.solutions as f64 * f64::from(self.tasks.weight(task)),
+            count: paths * found.by_height[0] as f64 * weight as f64,
             seconds: paths * started.elapsed().as_secs_f64(),
             list_seconds: 0.0,
             steps: paths * found.steps as f64,

@@ -1,172 +1,153 @@
-//! The prefix tasks of `backtrack-1`: which there are, their weights, their costs and their order.
+//! The units of the backtrack engine's plans: which there are, their costs and their order.
 //!
-//! Checkpoints and shards rest on everything here, so it is frozen under that name.
-//! docs/plan-backtrack.md defines it in mathematics. It takes the arithmetic of attacks from
-//! `node.rs`, and nothing from the searches.
+//! Checkpoints and shards rest on everything here. docs/plan-backtrack.md defines it.
 
-use std::cmp::{Ordering, Reverse};
-use std::ops::ControlFlow;
-
-use super::node::{Node, each_square};
+use super::prefixes::Prefixes;
+use super::tree::{OpenRows, Tree};
 use crate::error::Error;
 use crate::job::Problem;
-use crate::limits::MAX_PREFIX_ROWS;
+use crate::limits::MOST_UNITS;
 
-/// The most tasks that a plan may have. They then take 128 MiB.
-const MAX_TASKS: usize = 1 << 23;
-
-/// Only one queen can stand in the middle column, so two rows settle the weight of a prefix.
-const WEIGHING_ROWS: usize = 2;
+/// The most tasks that `backtrack-1` may have. They then take up to 128 MiB.
+pub(super) const MAX_TASKS: usize = 1 << 23;
 
 /// The cost model looks at no more rows than this, so its product is at most 32^12 = 2^60.
 const MODELLED_ROWS: usize = 12;
 
-/// Costs are scaled down to this many bits, so the sum of [`MAX_TASKS`] of them fits in 55.
-const COST_BITS: u32 = 32;
+/// So many choices below a prefix decide to which of its pieces a solution belongs.
+pub(super) const PIECE_CHOICES: usize = 2;
 
-/// The columns of the first queens, padded with zeros.
-type Prefix = [u8; MAX_PREFIX_ROWS];
-
-#[derive(Clone, Copy)]
-struct Task {
-    cost: u64,
-    prefix: Prefix,
-}
-
-/// All tasks of a problem, heaviest first.
+/// All tasks of a problem. A task is a prefix, or one piece of what lies below a prefix.
 pub(super) struct Tasks {
     prefixes: Prefixes,
-    tasks: Vec<Task>,
+    /// How many choices each prefix has made.
+    pub depth: usize,
+    /// Into how many tasks each prefix is cut.
+    pub pieces: usize,
+    /// How many prefixes there are.
+    count: usize,
+    /// The prefixes in lexicographic order, one after the other.
+    columns: Vec<u8>,
+    /// The order of the tasks. `None` if that is the order of `columns`, and each costs 1.
+    by_cost: Option<Vec<Ranked>>,
+}
+
+/// A task's cost, and the number of its prefix.
+#[derive(Clone, Copy)]
+struct Ranked {
+    cost: u32,
+    prefix: u32,
+}
+
+pub(super) struct Task {
+    /// The row and column of each choice.
+    pub queens: Vec<(usize, usize)>,
+    /// The squares that they leave open.
+    pub left: OpenRows,
+    /// How many prefixes it stands for.
+    pub weight: u128,
+    /// The columns of its next two choices add up to this, modulo the number of pieces.
+    pub piece: usize,
 }
 
 impl Tasks {
-    pub fn new(problem: &Problem, prefix_rows: usize) -> Result<Tasks, Error> {
-        let prefixes = Prefixes::new(problem, prefix_rows);
-        let count = prefixes.count_within_limit().ok_or_else(|| Error::TooManyTasks {
-            n: problem.n(),
-            prefix_rows,
-            most_rows: most_rows(problem, prefix_rows - 1),
-        })?;
+    /// The units of `backtrack-1`. Only those of an ordinary count have costs.
+    pub fn of_prefixes(problem: &Problem, prefix_rows: usize) -> Result<Tasks, Error> {
+        let prefixes = Prefixes::new(problem);
+        let depth = prefix_rows.min(prefixes.height());
+        if prefixes.count_within(depth, MAX_TASKS).is_none() {
+            let most_rows = prefixes.deepest_within(depth - 1, MAX_TASKS);
+            return Err(Error::TooManyTasks { n: problem.n(), prefix_rows, most_rows });
+        }
+        let mut tasks = Tasks::in_order(prefixes, depth);
+        tasks.by_cost = (!problem.has_rules()).then(|| tasks.ranked(problem.n()));
+        Ok(tasks)
+    }
 
-        let rows_below = &problem.open()[prefixes.rows..];
-        let mut tasks = Vec::with_capacity(count);
-        let _ = prefixes.for_each(|prefix, node| {
-            tasks.push(Task { cost: modelled_size(node, rows_below), prefix });
-            ControlFlow::Continue(())
+    /// The units of `backtrack-2`: the deepest prefixes that fit, each in as many pieces as fit.
+    pub fn of_pieces(problem: &Problem) -> Tasks {
+        let prefixes = Prefixes::new(problem);
+        let deepest = prefixes.height().checked_sub(PIECE_CHOICES);
+        let depth = prefixes.deepest_within(deepest.unwrap_or(0), MOST_UNITS);
+        let mut tasks = Tasks::in_order(prefixes, depth);
+        if deepest.is_some() {
+            tasks.pieces = (MOST_UNITS / tasks.count.max(1)).min(problem.n());
+        }
+        tasks
+    }
+
+    /// The prefixes of a table by depth, which has one more unit for the rows that they fill.
+    pub fn by_depth(problem: &Problem, prefix_rows: usize) -> Tasks {
+        let prefixes = Prefixes::new(problem);
+        let depth = prefixes.deepest_within(prefix_rows, MOST_UNITS - 1);
+        Tasks::in_order(prefixes, depth)
+    }
+
+    fn in_order(prefixes: Prefixes, depth: usize) -> Tasks {
+        let (mut count, mut columns) = (0, Vec::new());
+        prefixes.for_each(depth, |prefix, _| {
+            count += 1;
+            columns.extend_from_slice(prefix);
         });
+        columns.shrink_to_fit();
+        Tasks { prefixes, depth, pieces: 1, count, columns, by_cost: None }
+    }
 
-        let largest = tasks.iter().map(|task| task.cost).max().unwrap_or(0);
-        let excess_bits = (u64::BITS - largest.leading_zeros()).saturating_sub(COST_BITS);
-        tasks.iter_mut().for_each(|task| task.cost = (task.cost >> excess_bits).max(1));
-        tasks.sort_unstable_by_key(|task| (Reverse(task.cost), u64::from_be_bytes(task.prefix)));
-        Ok(Tasks { prefixes, tasks })
+    /// Costs are scaled down to 32 bits, so the sum of [`MAX_TASKS`] of them fits in 55.
+    fn ranked(&self, n: usize) -> Vec<Ranked> {
+        let mut sizes = Vec::with_capacity(self.count);
+        let add_size =
+            |_: &[u8], left: &OpenRows| sizes.push(size_of_tree(&left.open[self.depth..n]));
+        self.prefixes.for_each(self.depth, add_size);
+        let largest = sizes.iter().copied().max().unwrap_or(0);
+        let excess_bits = (u64::BITS - largest.leading_zeros()).saturating_sub(u32::BITS);
+        let rank = |(prefix, size): (usize, u64)| Ranked {
+            cost: (size >> excess_bits).max(1) as u32,
+            prefix: prefix as u32,
+        };
+        let mut ranked: Vec<Ranked> = sizes.into_iter().enumerate().map(rank).collect();
+        // By falling cost and then by prefix, in one word, since millions are sorted.
+        ranked.sort_unstable_by_key(|task| u64::from(!task.cost) << 32 | u64::from(task.prefix));
+        ranked
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.prefixes.tree
     }
 
     pub fn len(&self) -> usize {
-        self.tasks.len()
+        self.count * self.pieces
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.tasks[..])
+        self.columns.len() + self.by_cost.as_deref().map_or(0, size_of_val) + self.tree().bytes()
     }
 
     pub fn cost(&self, task: usize) -> u64 {
-        self.tasks[task].cost
+        self.by_cost.as_ref().map_or(1, |ranked| ranked[task].cost.into())
     }
 
-    /// The columns of the task's queens, top row first.
-    pub fn prefix(&self, task: usize) -> &[u8] {
-        &self.tasks[task].prefix[..self.prefixes.rows]
-    }
-
-    /// How many prefixes the task stands for: itself, and perhaps its mirror image.
-    pub fn weight(&self, task: usize) -> u32 {
-        self.prefixes.weight(self.prefix(task))
+    pub fn get(&self, task: usize) -> Task {
+        let index = self.by_cost.as_ref().map_or(task / self.pieces, |by| by[task].prefix as usize);
+        let prefix = &self.columns[index * self.depth..][..self.depth];
+        let tree = self.tree();
+        let mut left = tree.root.expect("a tree with no root has no tasks");
+        let mut queens = Vec::with_capacity(self.depth);
+        for &column in prefix {
+            let row = tree.next_row(&left).expect("a prefix is no deeper than the tree");
+            left = tree.place(&left, row, column.into());
+            queens.push((row, column.into()));
+        }
+        Task { queens, left, weight: self.prefixes.weight(prefix), piece: task % self.pieces }
     }
 }
 
-/// The largest depth up to `wanted` at which the tasks are within [`MAX_TASKS`].
-pub(super) fn most_rows(problem: &Problem, wanted: usize) -> usize {
-    let fits = |&rows: &usize| Prefixes::new(problem, rows).count_within_limit().is_some();
-    (2..=wanted).rev().find(fits).unwrap_or(1)
-}
-
-/// A number in rough proportion to the size of the tree below `node`: the product of the safe
-/// squares of the last rows.
+/// A number in rough proportion to the size of the tree whose rows have these open squares: the
+/// product of their numbers in the last rows.
 ///
 /// The nearest rows are left out because they mislead. Queens near a side leave them more room,
 /// but have long diagonals that cut the tree further down.
-fn modelled_size(node: Node, rows_below: &[u32]) -> u64 {
-    let rows = rows_below.len();
-    let safe_squares = |ahead| u64::from(node.safe(rows_below[ahead], ahead).count_ones());
-    (rows - MODELLED_ROWS.min(rows * 2 / 3)..rows).map(safe_squares).product()
-}
-
-/// The ways to fill the first rows, one of each mirror pair.
-#[derive(Clone)]
-struct Prefixes {
-    problem: Problem,
-    rows: usize,
-    /// Whether the mirror maps open squares to open squares, and so solutions to solutions.
-    symmetric: bool,
-}
-
-impl Prefixes {
-    fn new(problem: &Problem, rows: usize) -> Prefixes {
-        let n = problem.n();
-        let symmetric = problem.open().iter().all(|&row| row.reverse_bits() >> (32 - n) == row);
-        Prefixes { problem: problem.clone(), rows: rows.min(n), symmetric }
-    }
-
-    /// Of a prefix and its mirror image, the smaller counts for both and the larger for nothing.
-    ///
-    /// So a first queen in the middle column of an odd board leaves the choice to the second, and
-    /// with no second queen the prefix is its own image and counts once.
-    fn weight(&self, prefix: &[u8]) -> u32 {
-        if !self.symmetric {
-            return 1;
-        }
-        let image = prefix.iter().map(|&column| self.problem.n() as u8 - 1 - column);
-        match prefix.iter().copied().cmp(image) {
-            Ordering::Less => 2,
-            Ordering::Equal => 1,
-            Ordering::Greater => 0,
-        }
-    }
-
-    /// How many there are, or `None` as soon as they pass [`MAX_TASKS`].
-    fn count_within_limit(&self) -> Option<usize> {
-        // Once the weight is settled, the last row's squares can be counted without a visit each.
-        let visited = if self.rows > WEIGHING_ROWS { self.rows - 1 } else { self.rows };
-        let last_row = self.problem.open()[visited..self.rows].first();
-        let mut count = 0;
-        let outcome = Prefixes { rows: visited, ..self.clone() }.for_each(|_, node| {
-            count += last_row.map_or(1, |&open| node.safe(open, 0).count_ones() as usize);
-            if count > MAX_TASKS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        outcome.is_continue().then_some(count)
-    }
-
-    fn for_each(&self, mut visit: impl FnMut(Prefix, Node) -> ControlFlow<()>) -> ControlFlow<()> {
-        self.extend(Prefix::default(), 0, Node::ROOT, &mut visit)
-    }
-
-    fn extend(
-        &self,
-        mut prefix: Prefix,
-        row: usize,
-        node: Node,
-        visit: &mut impl FnMut(Prefix, Node) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        if row <= WEIGHING_ROWS && self.weight(&prefix[..row]) == 0 {
-            return ControlFlow::Continue(());
-        }
-        if row == self.rows {
-            return visit(prefix, node);
-        }
-        each_square(node.safe(self.problem.open()[row], 0)).try_for_each(|queen| {
-            prefix[row] = queen.trailing_zeros() as u8;
-            self.extend(prefix, row + 1, node.place(queen), visit)
-        })
-    }
+fn size_of_tree(rows: &[u64]) -> u64 {
+    let last_rows = &rows[rows.len() - MODELLED_ROWS.min(rows.len() * 2 / 3)..];
+    last_rows.iter().map(|row| u64::from(row.count_ones())).product()
 }

@@ -20,7 +20,8 @@
 //! | `families/` | the kernel of large boards | freely |
 //! | `audit/` | a second opinion on a unit, which imports no plan and no kernel | freely |
 //! | `split_1.rs`, `split_2.rs` | each pairs the plan of that name with its kernel and its second opinion | freely |
-//! | `leapers.rs` | counts those plans for queens that also leap, by the audit's search | freely |
+//! | `leapers/` | counts those plans for queens that also leap, by the audit's search | freely |
+//! | `timing.rs` | about how long a unit takes | freely |
 
 mod audit;
 mod families;
@@ -31,7 +32,25 @@ mod split_1;
 mod split_2;
 #[cfg(test)]
 mod tests;
+mod timing;
 
-pub(super) use leapers::LeaperPlan;
+pub(super) use leapers::{LeaperPlan, default_plan_for_leapers};
 pub(super) use split_1::Split1Plan;
 pub(super) use split_2::Split2Plan;
+
+use crate::job::Problem;
+
+/// Says why the two colours cannot be counted apart, if they cannot.
+pub(super) fn allows(problem: &Problem) -> Result<(), &'static str> {
+    if problem.turn().is_some() {
+        Err("the split engine places each queen alone, and a symmetric count places its images too")
+    } else if problem.rules().torus {
+        Err("the split engine needs diagonals that end at the edge, and on a torus they wrap")
+    } else if !problem.rules().keeps_colour() {
+        Err(
+            "the split engine needs a leap that keeps to its colour, and one with A + B odd does not",
+        )
+    } else {
+        Ok(())
+    }
+}

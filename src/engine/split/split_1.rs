@@ -1,22 +1,26 @@
 //! Pairs the frozen plan `split-1` with the join, which counts its units, and with the audit,
 //! which checks them.
 
+use std::sync::OnceLock;
+
 use super::audit::Audit;
-use super::join;
 use super::plan::split_1::Units;
-use crate::engine::{Auditor, Plan, Sampler};
+use super::{join, timing};
+use crate::engine::{Auditor, Counter, Plan, Sampler};
 use crate::job::{Method, Named, PlanName, Problem};
 use crate::simd::{AnyBackend, Simd};
 
 pub(crate) struct Split1Plan {
     problem: Problem,
     pub(super) join: join::Prepared,
+    /// The join of a rerun, once one has been asked for.
+    mirrored: OnceLock<join::Prepared>,
 }
 
 impl Split1Plan {
     pub fn new(problem: &Problem) -> Split1Plan {
         let join = join::Prepared::new(problem, Units::new(problem));
-        Split1Plan { problem: problem.clone(), join }
+        Split1Plan { problem: problem.clone(), join, mirrored: OnceLock::new() }
     }
 }
 
@@ -45,8 +49,17 @@ impl Plan for Split1Plan {
         self.join.probe_memory(threads)
     }
 
+    fn longest_unit_seconds(&self) -> f64 {
+        timing::longest_unit_seconds(self, timing::join_seconds_per_cost(&self.problem))
+    }
+
     fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Sampler + '_> {
         self.join.counter(AnyBackend::new(simd), threads, memory)
+    }
+
+    fn rerun(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_> {
+        let prepare = || join::Prepared::mirrored(&self.problem, Units::new(&self.problem));
+        self.mirrored.get_or_init(prepare).counter(AnyBackend::new(simd), threads, memory)
     }
 
     fn auditor(&self, method: Method, simd: Simd) -> Box<dyn Auditor + '_> {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::checkpoint::Record;
-use crate::engine::{Auditor, Halt, Recount, Stopwatch};
+use crate::engine::{Auditor, Block, Halt, Stopwatch};
 use crate::stop::Stop;
 
 pub(super) struct Queue<'a> {
@@ -17,7 +17,7 @@ pub(super) struct Queue<'a> {
 
 struct Current<'a> {
     unit: u32,
-    recount: Arc<dyn Recount + 'a>,
+    recount: Arc<dyn Block + 'a>,
     parts_left: Range<usize>,
 }
 
@@ -41,11 +41,11 @@ impl<'a> Queue<'a> {
         stop.check()?;
         let stopwatch = Stopwatch::start();
         let (unit, recount, part) = self.take().ok_or(Halt::Stopped)?;
-        let count = recount.count(part, stop)?;
+        let count = recount.count(part, &stop.into())?[0];
         Ok(Parts { unit, done: 1, of: recount.parts(), count, time: stopwatch.elapsed() })
     }
 
-    fn take(&self) -> Option<(u32, Arc<dyn Recount + 'a>, usize)> {
+    fn take(&self) -> Option<(u32, Arc<dyn Block + 'a>, usize)> {
         let (units, current) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             if let Some(Current { unit, recount, parts_left }) = current
@@ -54,7 +54,7 @@ impl<'a> Queue<'a> {
                 return Some((*unit, Arc::clone(recount), part));
             }
             let unit = *units.next()?;
-            let recount = Arc::<dyn Recount>::from(self.auditor.recount(unit as usize));
+            let recount = Arc::<dyn Block>::from(self.auditor.recount(unit as usize));
             *current = Some(Current { unit, parts_left: 0..recount.parts(), recount });
         }
     }

@@ -5,13 +5,14 @@
 //!
 //! | here | its job |
 //! |---|---|
-//! | `sets.rs`, `rings.rs`, `bands.rs`, `leads.rs` | read the plans: each unit becomes [`Terms`] |
+//! | `sets.rs`, `rings.rs`, `bands.rs`, `leads.rs`, `quarters.rs` | read the plans: each unit becomes [`Terms`] |
 //! | `search/` | counts terms, fast |
 //! | `plain.rs` | counts terms by their definition |
 
 mod bands;
 mod leads;
 mod plain;
+mod quarters;
 mod rings;
 mod search;
 mod sets;
@@ -22,20 +23,22 @@ mod tests;
 use bands::Bands;
 use leads::Leads;
 use plain::Plain;
+use quarters::Quarters;
 use rings::Rings;
-use search::{Search, Tiles};
-use terms::{Reading, Terms};
+pub(super) use search::SearchTables;
+pub(super) use sets::Set;
+use terms::Reading;
+pub(super) use terms::{Terms, Weights};
 
-use crate::engine::{Auditor, Halt, Recount};
+use crate::engine::{Auditor, Block, sum_of};
 use crate::job::{Method, Problem};
 use crate::simd::AnyBackend;
-use crate::stop::Stop;
 
 pub(super) struct Audit {
     problem: Problem,
     reading: Box<dyn Reading>,
     /// None for the plain method.
-    search: Option<Search>,
+    search: Option<SearchTables>,
 }
 
 impl Audit {
@@ -51,9 +54,14 @@ impl Audit {
         Audit::new(&Problem::whole(n), Box::new(Leads::new(n)), method, backend)
     }
 
-    /// `problem` is a whole board.
-    pub fn of_leapers_by_split_2(problem: &Problem, method: Method, backend: AnyBackend) -> Audit {
-        Audit::new(problem, Box::new(Leads::new(problem.n())), method, backend)
+    /// `problem` is a whole board. The search counts leapers, so the plain method audits them.
+    pub fn of_leapers_by_split_2(problem: &Problem, backend: AnyBackend) -> Audit {
+        Audit::new(problem, Box::new(Leads::new(problem.n())), Method::Plain, backend)
+    }
+
+    /// The same, for the plan `split-2/4`.
+    pub fn of_leapers_by_quarters(problem: &Problem, backend: AnyBackend) -> Audit {
+        Audit::new(problem, Box::new(Quarters(Leads::new(problem.n()))), Method::Plain, backend)
     }
 
     fn new(
@@ -62,7 +70,7 @@ impl Audit {
         method: Method,
         backend: AnyBackend,
     ) -> Audit {
-        let search = (method == Method::Search).then(|| Search::new(problem, backend));
+        let search = (method == Method::Search).then(|| SearchTables::new(problem, backend));
         Audit { problem: problem.clone(), reading, search }
     }
 }
@@ -76,35 +84,12 @@ impl Auditor for Audit {
         self.reading.units()
     }
 
-    fn recount(&self, unit: usize) -> Box<dyn Recount + '_> {
-        let has_terms = |terms: &Terms<'_>| {
-            [&terms.a_sets, &terms.b_sets, &terms.x_sets].iter().all(|sets| !sets.is_empty())
-        };
-        let recount = |terms| -> Box<dyn Recount> {
-            match &self.search {
-                Some(search) => Box::new(Tiles::new(search, terms)),
-                None => Box::new(Plain { problem: &self.problem, terms }),
-            }
-        };
-        Box::new(Sum(self.reading.terms(unit).into_iter().filter(has_terms).map(recount).collect()))
-    }
-}
-
-/// The parts of some recounts, in one row.
-struct Sum<'a>(Vec<Box<dyn Recount + 'a>>);
-
-impl Recount for Sum<'_> {
-    fn parts(&self) -> usize {
-        self.0.iter().map(|recount| recount.parts()).sum::<usize>().max(1)
-    }
-
-    fn count(&self, mut part: usize, stop: &Stop) -> Result<u128, Halt> {
-        for recount in &self.0 {
-            match part.checked_sub(recount.parts()) {
-                Some(later) => part = later,
-                None => return recount.count(part, stop),
-            }
+    fn recount(&self, unit: usize) -> Box<dyn Block + '_> {
+        let all = self.reading.terms(unit);
+        if let Some(search) = &self.search {
+            return search.tiles(all);
         }
-        Ok(0)
+        let plain = |terms| Box::new(Plain { problem: &self.problem, terms }) as Box<dyn Block>;
+        sum_of(all.into_iter().filter(|terms| !terms.is_empty()).map(plain).collect())
     }
 }

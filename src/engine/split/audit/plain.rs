@@ -4,7 +4,7 @@
 
 use super::sets::{Set, all, half, lines, sets_of};
 use super::terms::Terms;
-use crate::engine::{Halt, Recount};
+use crate::engine::{Block, Halt, Watch};
 use crate::job::Problem;
 use crate::stop::{Stop, Stopped};
 
@@ -14,12 +14,13 @@ pub(super) struct Plain<'a> {
     pub terms: Terms<'a>,
 }
 
-impl Recount for Plain<'_> {
+impl Block for Plain<'_> {
     fn parts(&self) -> usize {
         self.terms.a_sets.len() * self.terms.x_sets.len()
     }
 
-    fn count(&self, part: usize, stop: &Stop) -> Result<u128, Halt> {
+    fn count(&self, part: usize, watch: &Watch) -> Result<Vec<u128>, Halt> {
+        let stop = watch.stop;
         let Terms { a_sets, b_sets, x_sets, weights } = &self.terms;
         let (a, x) = (a_sets[part % a_sets.len()], x_sets[part / a_sets.len()]);
         let [p, q] = [0, 1].map(|parity| half(self.problem.n(), parity));
@@ -36,7 +37,7 @@ impl Recount for Plain<'_> {
                 total += u128::from(weight) * solutions;
             }
         }
-        Ok(total)
+        Ok(vec![total])
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 /// Some of the up to 16 lines of a half: the even or the odd rows, or columns.
-pub(super) type Set = u16;
+pub(crate) type Set = u16;
 
 /// How many lines of a board of size `n` have this parity: p for 0, and q for 1.
 pub(super) fn half(n: usize, parity: usize) -> usize {

@@ -4,16 +4,22 @@ use super::sets::Set;
 
 /// The sum, over each A, B and X of the lists and over every Y, of a weight times S(R, C). Within
 /// a list, all sets have the same size.
-pub(super) struct Terms<'a> {
+pub(crate) struct Terms<'a> {
     pub a_sets: Vec<Set>,
     pub b_sets: Vec<Set>,
     pub x_sets: Vec<Set>,
     pub weights: Box<dyn Weights + 'a>,
 }
 
+impl Terms<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.a_sets.is_empty() || self.b_sets.is_empty() || self.x_sets.is_empty()
+    }
+}
+
 /// Any function of A, B, X and Y. It is asked for many Y at once, since a call costs more than
 /// the product that it weighs.
-pub(super) trait Weights: Send + Sync {
+pub(crate) trait Weights: Send + Sync {
     fn fill(&self, a_b_x: [Set; 3], y_sets: &[Set], weights: &mut [u8]);
 }
 

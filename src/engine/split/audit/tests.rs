@@ -7,9 +7,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::engine::Halt;
 use crate::engine::split::plan::split_2::Units;
 use crate::job::PlanName;
 use crate::simd::Simd;
+use crate::stop::Stop;
 
 /// The plain method, and the search on every back end.
 fn every_way() -> impl Iterator<Item = (Method, Simd)> {
@@ -87,7 +89,7 @@ fn both_methods_heed_a_stop() {
     stopped.request();
     for (method, simd) in every_way() {
         let audit = Audit::of_split_1(&Problem::whole(14), method, AnyBackend::new(simd));
-        assert_eq!(audit.recount(50).count(0, &stopped), Err(Halt::Stopped));
+        assert_eq!(audit.recount(50).count(0, &(&stopped).into()), Err(Halt::Stopped));
     }
 }
 

@@ -78,12 +78,11 @@ impl<'a> JoinCounter<'a> {
                 let start = timed.then(Stopwatch::start);
                 let (query_shape, twins) = (&key.queries.shape, key.queries.twins(self.plan));
                 let rows = &key.query_rows[..query_shape.rows().len()];
-                let mirrored = twins.map(|_| self.plan.n / 2);
                 cells.clear(key.xs.clone(), key.ys);
                 let steps = self.backend.run(Join {
                     queries: queries.labelled(key.xs.clone()),
                     query_shape,
-                    query_diagonals: &Diagonals::of_queries(rows, mirrored),
+                    query_diagonals: &Diagonals::of_queries(rows, self.plan.query_columns()),
                     patterns,
                     twins,
                     cells,
@@ -147,7 +146,7 @@ impl Counter for JoinCounter<'_> {
     fn open(&self, units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
         let unit = units[0] as usize;
         Ok(in_one_part(move |watch| {
-            let (level, terms) = schedule::terms(&self.plan.units, unit);
+            let (level, terms) = schedule::terms(&self.plan.units, unit, self.plan.is_mirrored);
             self.with_workspace(|workspace| {
                 let mut count = 0;
                 for (index, scheduled) in terms.iter().enumerate() {

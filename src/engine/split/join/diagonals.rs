@@ -22,6 +22,17 @@ fn through(row: i32, column: i32) -> [u8; 2] {
     [numbered((column - row) / 2 + 15, 0), numbered((column + row) / 2, 32)]
 }
 
+/// Where the columns of the queries lie between those of the patterns.
+#[derive(Clone, Copy)]
+pub(super) enum QueryColumns {
+    /// The first is just left of the patterns' first.
+    StartLeft,
+    /// The first is just right of it, as on the mirror image of a board of even size.
+    StartRight,
+    /// The two count their `width` columns from opposite edges.
+    Opposite { width: usize },
+}
+
 /// The diagonals of each square that the queens of some placements can take.
 pub(super) struct Diagonals {
     queens: usize,
@@ -38,10 +49,13 @@ impl Diagonals {
         Diagonals::new(shape.rows().iter().map(|row| 2 * i32::from(row.offset)), 0, 2)
     }
 
-    /// `rows` has the position of each queen's row. `mirrored` is the number of columns, if the
-    /// patterns count theirs from the right-hand edge.
-    pub fn of_queries(rows: &[i8], mirrored: Option<usize>) -> Diagonals {
-        let (first_column, step) = mirrored.map_or((-1, 2), |width| (2 * width as i32 - 1, -2));
+    /// `rows` has the position of each queen's row.
+    pub fn of_queries(rows: &[i8], columns: QueryColumns) -> Diagonals {
+        let (first_column, step) = match columns {
+            QueryColumns::StartLeft => (-1, 2),
+            QueryColumns::StartRight => (1, 2),
+            QueryColumns::Opposite { width } => (2 * width as i32 - 1, -2),
+        };
         Diagonals::new(rows.iter().map(|&row| i32::from(row)), first_column, step)
     }
 

@@ -6,7 +6,7 @@
 use super::placement::NO_LABEL;
 use super::twins::{self, Twins};
 use crate::bits::low_bits;
-use crate::engine::split::plan::sets::halves;
+use crate::engine::split::plan::sets::{halves, reverse};
 use crate::engine::split::plan::split_1::Units;
 
 /// The labels of one level.
@@ -18,12 +18,13 @@ pub(super) enum Labels {
 }
 
 impl Labels {
-    pub fn new(units: &Units, level: usize) -> Labels {
+    /// If `is_reversed`, the lists number the columns of each side from the right.
+    pub fn new(units: &Units, level: usize, is_reversed: bool) -> Labels {
         let columns = &units.levels()[level].columns;
         let widths = halves(units.levels()[level].sizes.n);
         match units {
             Units::Bands(_) => {
-                Labels::Ranks([0, 1].map(|side| ranks(&columns[side], widths[side])))
+                Labels::Ranks([0, 1].map(|side| ranks(&columns[side], widths[side], is_reversed)))
             }
             Units::Rings(rings) => {
                 let mut chained = Vec::new();
@@ -52,10 +53,11 @@ impl Labels {
 }
 
 /// `sets` are those of the even colour. The odd colour takes their complements.
-fn ranks(sets: &[u32], width: usize) -> [Vec<u16>; 2] {
+fn ranks(sets: &[u32], width: usize, is_reversed: bool) -> [Vec<u16>; 2] {
     [0, low_bits(width)].map(|complement| {
         let mut labels = vec![NO_LABEL; 1 << width];
-        for (rank, set) in sets.iter().enumerate() {
+        for (rank, &set) in sets.iter().enumerate() {
+            let set = if is_reversed { reverse(set, width) } else { set };
             labels[(set ^ complement) as usize] = rank as u16;
         }
         labels

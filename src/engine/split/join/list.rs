@@ -14,7 +14,7 @@ pub(super) struct List(Vec<Placement>);
 impl List {
     /// `labels` is indexed by column set.
     pub fn new(shape: &Shape, labels: &[u16], stop: &Stop) -> Result<List, Halt> {
-        let mut search = Search { rows: shape.rows(), labels, stop, found: Vec::new() };
+        let mut search = PlacementFinder { rows: shape.rows(), labels, stop, found: Vec::new() };
         let expected = shape.expected_placements(labels.len().ilog2() as usize);
         reserve(&mut search.found, expected as usize)?;
         search.place(0, Partial::default())?;
@@ -64,14 +64,14 @@ impl Partial {
     }
 }
 
-struct Search<'a> {
+struct PlacementFinder<'a> {
     rows: &'a [Row],
     labels: &'a [u16],
     stop: &'a Stop,
     found: Vec<Placement>,
 }
 
-impl Search<'_> {
+impl PlacementFinder<'_> {
     fn place(&mut self, queen: usize, partial: Partial) -> Result<(), Stopped> {
         match self.rows[queen..] {
             [] => self.keep(partial),

@@ -38,9 +38,11 @@ mod tuning;
 mod twins;
 
 use counter::JoinCounter;
+use diagonals::QueryColumns;
 use labels::Labels;
 use memory::Needs;
 
+use super::plan::sets::{halves, lines_of_parity, reverse};
 use super::plan::split_1::Units;
 use crate::engine::Sampler;
 use crate::job::Problem;
@@ -50,7 +52,9 @@ use crate::simd::AnyBackend;
 pub(super) struct Prepared {
     pub units: Units,
     n: usize,
-    /// Bit i of `open[side][row]` says that column 2 i + side is open.
+    is_mirrored: bool,
+    /// Bit i of `open[side][row]` says that column 2 i + side is open. In the mirror image, each
+    /// side's columns are numbered from the right.
     open: [Vec<u16>; 2],
     /// For each level.
     labels: Vec<Labels>,
@@ -59,14 +63,35 @@ pub(super) struct Prepared {
 
 impl Prepared {
     pub fn new(problem: &Problem, units: Units) -> Prepared {
-        let open = [0, 1].map(|parity| {
-            let of_parity =
-                |row: &u32| (0..16).fold(0, |open, i| open | (row >> (2 * i + parity) & 1) << i);
-            problem.open().iter().map(|row| of_parity(row) as u16).collect()
+        Prepared::either_way(problem, units, false)
+    }
+
+    /// Counts each term on the mirror image of the board, as a rerun does.
+    pub fn mirrored(problem: &Problem, units: Units) -> Prepared {
+        Prepared::either_way(problem, units, true)
+    }
+
+    fn either_way(problem: &Problem, units: Units, is_mirrored: bool) -> Prepared {
+        let widths = halves(problem.n());
+        let open = [0, 1].map(|side| {
+            let of_side = |&row: &u32| match is_mirrored {
+                false => lines_of_parity(row, side) as u16,
+                true => reverse(lines_of_parity(row, side), widths[side]) as u16,
+            };
+            problem.open().iter().map(of_side).collect()
         });
-        let labels = (0..units.levels().len()).map(|level| Labels::new(&units, level)).collect();
+        let levels = 0..units.levels().len();
+        let labels = levels.map(|level| Labels::new(&units, level, is_mirrored)).collect();
         let needs = Needs::of_plan(&open, &units);
-        Prepared { units, n: problem.n(), open, labels, needs }
+        Prepared { units, n: problem.n(), is_mirrored, open, labels, needs }
+    }
+
+    fn query_columns(&self) -> QueryColumns {
+        match self.units {
+            Units::Rings(_) => QueryColumns::Opposite { width: self.n / 2 },
+            _ if self.is_mirrored && self.n.is_multiple_of(2) => QueryColumns::StartRight,
+            _ => QueryColumns::StartLeft,
+        }
     }
 
     /// The memory that the threads take for themselves. No more of them work than there are units.

@@ -5,15 +5,13 @@
 //! probe fixes the first queens of its lists at random. That is much the same work as a few groups
 //! of the real join.
 
-use std::sync::OnceLock;
-
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Prepared;
 use super::counter::JoinCounter;
 use super::schedule;
 use super::supply::JoinKey;
+use crate::engine::running_costs::RunningCosts;
 use crate::engine::split::plan::sets::halves;
 use crate::engine::{Halt, Probe, Stopwatch};
 use crate::stop::Stop;
@@ -23,28 +21,12 @@ pub(super) const LONGEST_LISTS: [usize; 2] = [1 << 25, 1 << 23];
 
 pub(super) struct Prober {
     longest_lists: [usize; 2],
-    /// The cost up to and including each unit.
-    costs: OnceLock<Vec<u64>>,
+    costs: RunningCosts,
 }
 
 impl Prober {
     pub fn new(longest_lists: [usize; 2]) -> Prober {
-        Prober { longest_lists, costs: OnceLock::new() }
-    }
-
-    /// The unit at `position` along the plan's cost, and the inverse of its share of that cost.
-    fn unit_at(&self, plan: &Prepared, position: f64) -> Option<(usize, f64)> {
-        let costs = self.costs.get_or_init(|| {
-            let running = |sum: &mut u64, unit| {
-                *sum += plan.units.cost(unit);
-                Some(*sum)
-            };
-            (0..plan.units.len()).scan(0, running).collect()
-        });
-        let total = *costs.last()? as f64;
-        let unit = costs.partition_point(|&cost| cost as f64 <= position * total);
-        let unit = unit.min(costs.len() - 1);
-        Some((unit, total / plan.units.cost(unit) as f64))
+        Prober { longest_lists, costs: RunningCosts::default() }
     }
 
     pub fn probe(
@@ -55,8 +37,9 @@ impl Prober {
         stop: &Stop,
     ) -> Result<Probe, Halt> {
         let (plan, mut random) = (counter.plan, Xoshiro256PlusPlus::seed_from_u64(seed));
-        let Some((unit, scale)) = self.unit_at(plan, position) else { return Ok(Probe::default()) };
-        let (level, terms) = schedule::terms(&plan.units, unit);
+        let found = self.costs.unit_at(position, plan.units.len(), |unit| plan.units.cost(unit));
+        let Some((unit, scale)) = found else { return Ok(Probe::default()) };
+        let (level, terms) = schedule::terms(&plan.units, unit, plan.is_mirrored);
         let chosen = random.random_range(0..terms.len() as u32) as usize;
         let joins: Vec<_> = terms.iter().map(|term| JoinKey::of_term(plan, level, term)).collect();
         let Some(own) = &joins[chosen] else { return Ok(Probe::default()) };
@@ -83,11 +66,12 @@ impl Prober {
             seconds: scale * multiplying.as_secs_f64(),
             ..Probe::default()
         };
-        // In a band, the lists on even rows stay, and those on odd rows change with each unit. The
-        // latter are the even colour's patterns and the odd colour's queries.
+        // A list's time is divided among the joins that it would serve. In a band, the lists on
+        // even rows stay, and those on odd rows change with each unit. The latter are the even
+        // colour's patterns and the odd colour's queries.
         let reuse = schedule::reuse(&plan.units, level);
         let passing = if counter.supply.keeps_all_lists { reuse.kept } else { reuse.passing };
-        // For each colour, the joins that each part of `BuildTimes` serves.
+        // For each colour, the joins served by its queries, its patterns' list, and their slices.
         let serves = [[reuse.kept, passing, reuse.passing], [passing, reuse.kept, reuse.kept]];
         for (colour, effort) in efforts.iter().enumerate() {
             let shares = |other: &&[JoinKey; 2]| other[colour] == own[colour];

@@ -15,10 +15,12 @@ pub(super) struct Scheduled {
 /// The unit's level, and its terms. Neighbouring terms may share the cells of one colour.
 ///
 /// Neighbouring units begin at different terms, so that their threads do not all wait for one list.
-pub(super) fn terms(units: &Units, unit: usize) -> (usize, Vec<Scheduled>) {
+/// A rerun `is_mirrored`, and takes each term of a ring the other way round.
+pub(super) fn terms(units: &Units, unit: usize, is_mirrored: bool) -> (usize, Vec<Scheduled>) {
     let (level, terms) = units.terms(unit);
     let is_ring = matches!(units, Units::Rings(_));
-    let scheduled = |(i, term)| Scheduled { term, mirrored: is_ring && i % 2 == 1 };
+    let scheduled =
+        |(i, term)| Scheduled { term, mirrored: is_ring && (i % 2 == 1) != is_mirrored };
     let mut terms: Vec<_> = terms.into_iter().enumerate().map(scheduled).collect();
 
     // A ring begins where the colour with more queens needs a new join anyway.

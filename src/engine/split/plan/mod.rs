@@ -4,6 +4,7 @@
 //! their order, their costs or their counts. A plan says only what is to be summed. It imports no
 //! kernel, and scripts/checks/layers.py sees to that.
 
+pub(super) mod quarters;
 pub(super) mod sets;
 pub(super) mod sizes;
 pub(super) mod split_1;

@@ -13,6 +13,11 @@ pub(crate) fn interleave(even: u32, odd: u32) -> u32 {
     spaced(even) | spaced(odd) << 1
 }
 
+/// The even or the odd lines of a set of board lines, numbered from 0 again.
+pub(crate) fn lines_of_parity(lines: u32, parity: usize) -> u32 {
+    (0..16).fold(0, |set, i| set | (lines >> (2 * i + parity) & 1) << i)
+}
+
 /// A set of `width` lines, turned end over end.
 pub(crate) fn reverse(set: u32, width: usize) -> u32 {
     ((u64::from(set.reverse_bits()) << width) >> 32) as u32

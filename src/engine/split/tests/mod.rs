@@ -3,6 +3,7 @@
 mod counts;
 mod frozen_1;
 mod frozen_2;
+mod reruns;
 
 use super::Split1Plan;
 use crate::engine::Plan;

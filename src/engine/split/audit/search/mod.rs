@@ -19,14 +19,16 @@ mod tree;
 mod walk;
 
 use colour::Colour;
-pub(super) use tiles::Tiles;
+use tiles::Tiles;
 
 use super::sets::Set;
+use super::terms::Terms;
+use crate::engine::{Block, sum_of};
 use crate::job::Problem;
 use crate::simd::AnyBackend;
 
 /// The tables of one board, which all threads share.
-pub(super) struct Search {
+pub(crate) struct SearchTables {
     n: usize,
     backend: AnyBackend,
     colours: [Colour; 2],
@@ -35,18 +37,24 @@ pub(super) struct Search {
     ranks: Ranks,
 }
 
-impl Search {
-    pub fn new(problem: &Problem, backend: AnyBackend) -> Search {
+impl SearchTables {
+    pub fn new(problem: &Problem, backend: AnyBackend) -> SearchTables {
         let ranks = Ranks::new();
         let n = problem.n();
         let colours = [0, 1].map(|parity| Colour::new(problem, parity));
-        Search {
+        SearchTables {
             n,
             backend,
             colours,
             has_twins: n.is_multiple_of(2) && !problem.has_closed_squares(),
             ranks,
         }
+    }
+
+    /// The count of some terms, in parts of up to a few million cells.
+    pub fn tiles<'a>(&'a self, all: Vec<Terms<'a>>) -> Box<dyn Block + 'a> {
+        let tiles = |terms| Box::new(Tiles::new(self, terms)) as Box<dyn Block>;
+        sum_of(all.into_iter().filter(|terms| !terms.is_empty()).map(tiles).collect())
     }
 }
 

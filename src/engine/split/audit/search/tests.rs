@@ -1,6 +1,6 @@
 //! What only large boards reach: long lists, full counters, and stems with many sets.
 
-use super::Search;
+use super::SearchTables;
 use super::tree::{Path, Tree, paths};
 use super::walk::Walk;
 use crate::engine::split::audit::plain;
@@ -23,7 +23,7 @@ impl OnBackend for Cells {
     fn run<B: Backend>(self, backend: B) {
         let Cells { stem, rows, columns } = self;
         let (problem, stop, size) = (Problem::whole(28), Stop::new(), rows.count_ones() as usize);
-        let search = Search::new(&problem, AnyBackend::new(Simd::Portable));
+        let search = SearchTables::new(&problem, AnyBackend::new(Simd::Portable));
         let y_sets = sets_of(size, 14);
         let mut sets = Vec::from_iter(lines(stem ^ all(14)).map(|row| stem | 1 << row));
         sets.extend([y_sets[0], y_sets[y_sets.len() - 9]]);
@@ -54,7 +54,7 @@ fn a_walk_over_many_sets_of_a_large_board_gives_the_plain_cells() {
 
 #[test]
 fn every_set_of_a_level_gets_a_path_through_its_own_rows() {
-    let search = Search::new(&Problem::whole(26), AnyBackend::new(Simd::Portable));
+    let search = SearchTables::new(&Problem::whole(26), AnyBackend::new(Simd::Portable));
     for size in 0..=13 {
         let sets = sets_of(size, 13);
         let rows = |path: &Path| path.rows.iter().map(|row| 1 << row).sum::<Set>();

@@ -4,12 +4,12 @@
 //! not-B on its X side and not-A on its Y side. So a *tile*, some A by some B, takes one walk over
 //! its B for each A, and one over its not-A for each B.
 
-use super::Search;
+use super::SearchTables;
 use super::tree::{Path, Tree, paths};
 use super::walk::Walk;
 use crate::engine::split::audit::sets::{Set, all, half, reversed, sets_of};
 use crate::engine::split::audit::terms::Terms;
-use crate::engine::{Halt, Recount, reserve};
+use crate::engine::{Block, Halt, Watch, reserve};
 use crate::simd::fields::Fields;
 use crate::simd::{Backend, OnBackend};
 use crate::stop::Stop;
@@ -28,8 +28,8 @@ struct Twins {
     twin: Option<Set>,
 }
 
-pub(in crate::engine::split::audit) struct Tiles<'a> {
-    search: &'a Search,
+pub(super) struct Tiles<'a> {
+    search: &'a SearchTables,
     terms: Terms<'a>,
     y_sets: Vec<Set>,
     /// The rows of each colour's Y side: the sets B, and the sets not-A.
@@ -41,7 +41,7 @@ pub(in crate::engine::split::audit) struct Tiles<'a> {
 
 impl<'a> Tiles<'a> {
     /// No list of `terms` may be empty.
-    pub fn new(search: &'a Search, terms: Terms<'a>) -> Tiles<'a> {
+    pub fn new(search: &'a SearchTables, terms: Terms<'a>) -> Tiles<'a> {
         let [p, q] = [0, 1].map(|parity| half(search.n, parity));
         let y_sets = sets_of(terms.b_sets[0].count_ones() as usize, q);
         let not_a = Vec::from_iter(terms.a_sets.iter().map(|a| a ^ all(p)));
@@ -117,12 +117,12 @@ impl<'a> Tiles<'a> {
     }
 }
 
-impl Recount for Tiles<'_> {
+impl Block for Tiles<'_> {
     fn parts(&self) -> usize {
         self.cuts.iter().product()
     }
 
-    fn count(&self, part: usize, stop: &Stop) -> Result<u128, Halt> {
+    fn count(&self, part: usize, watch: &Watch) -> Result<Vec<u128>, Halt> {
         struct Part<'a>(&'a Tiles<'a>, usize, &'a Stop);
         impl OnBackend for Part<'_> {
             type Output = Result<u128, Halt>;
@@ -131,14 +131,14 @@ impl Recount for Tiles<'_> {
                 self.0.count_with(backend, self.1, self.2)
             }
         }
-        self.search.backend.run(Part(self, part, stop))
+        Ok(vec![self.search.backend.run(Part(self, part, watch.stop))?])
     }
 }
 
 /// On a whole board of even size, the colour that lacks column 0 lives on the columns 1 to n - 1.
 /// Their mirror takes column c to n - c, which keeps each square's colour and each row. It takes
 /// the even column 2i to 2(p - i), and reverses the odd ones. `x_sets` are in rising order.
-fn pair_up(search: &Search, x_sets: &[Set]) -> Vec<Twins> {
+fn pair_up(search: &SearchTables, x_sets: &[Set]) -> Vec<Twins> {
     let p = half(search.n, 0);
     let twin_of = |x: Set| {
         let twin = x & 1 | reversed(x >> 1, p.checked_sub(1)?) << 1;

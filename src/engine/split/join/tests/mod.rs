@@ -1,6 +1,7 @@
 //! The join at the edges of its design. `split/tests` holds its counts to the other engines.
 
 mod limits;
+mod mirror;
 mod widths;
 
 use super::Prepared;

@@ -5,7 +5,7 @@
 
 use super::*;
 use crate::engine::split::join::cells::{CARRY, Cells};
-use crate::engine::split::join::diagonals::Diagonals;
+use crate::engine::split::join::diagonals::{Diagonals, QueryColumns};
 use crate::engine::split::join::kernel::{Join, Scratch};
 use crate::engine::split::join::list::List;
 use crate::engine::split::join::patterns::Patterns;
@@ -38,7 +38,10 @@ fn cells(backend: AnyBackend, density: Density, repeats: [usize; 2]) -> Cells {
     let join = Join {
         queries: &repeated(&query_shape, repeats[0]),
         query_shape: &query_shape,
-        query_diagonals: &Diagonals::of_queries(&rows[..3], Some(N / 2)),
+        query_diagonals: &Diagonals::of_queries(
+            &rows[..3],
+            QueryColumns::Opposite { width: N / 2 },
+        ),
         patterns: &Patterns::new(&pattern_shape, patterns, &tuning, stop).unwrap(),
         twins: Some(twins),
         cells: &mut cells,

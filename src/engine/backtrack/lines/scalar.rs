@@ -1,16 +1,16 @@
 //! The sweep in plain u64 bitmasks, one node at a time: the portable path.
 
-use super::node::Node;
-use super::search::{PILE_LIMIT, Pile, Sweeper};
+use super::attacks::Attacks;
+use super::{PILE_LIMIT, Pile, Sweeper};
 
 #[derive(Clone, Copy)]
 pub(super) struct Scalar;
 
 impl Sweeper for Scalar {
     /// Each node with its untried squares.
-    type Nodes = [(Node, u64); PILE_LIMIT];
+    type Nodes = [(Attacks, u64); PILE_LIMIT];
 
-    fn nodes(first: Node, untried: u64) -> Self::Nodes {
+    fn nodes(first: Attacks, untried: u64) -> Self::Nodes {
         [(first, untried); PILE_LIMIT]
     }
 

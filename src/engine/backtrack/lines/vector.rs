@@ -14,8 +14,8 @@
 //! Lanes are packed in a register and the whole vector is stored, because some CPUs are slow at
 //! compressing straight to memory.
 
-use super::node::Node;
-use super::search::{PILE_LIMIT, Pile, Sweeper};
+use super::attacks::Attacks;
+use super::{PILE_LIMIT, Pile, Sweeper};
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
 
 /// A whole vector may be stored at the end of the fullest pile.
@@ -75,7 +75,7 @@ pub(super) struct Vectors<L>(pub L);
 impl<L: Lanes> Sweeper for Vectors<L> {
     type Nodes = Stored;
 
-    fn nodes(first: Node, untried: u64) -> Stored {
+    fn nodes(first: Attacks, untried: u64) -> Stored {
         Stored(Masks {
             free: [!first.columns as u32; CAPACITY],
             falling: [first.falling as u32; CAPACITY],

@@ -1,4 +1,4 @@
-//! Holds every back end to the reference engine, and pins what `backtrack-1` promises.
+//! Ordinary boards.
 
 use std::thread;
 use std::time::Duration;
@@ -9,24 +9,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::*;
 use crate::bits::low_bits;
 use crate::engine::Halt;
-use crate::engine::reference::{self, ReferencePlan};
-use crate::limits::MAX_N;
-use crate::stop::Stop;
+use crate::limits::{MAX_N, MAX_PREFIX_ROWS};
 
 const PUBLISHED: [u128; 13] = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200];
-
-fn plan(problem: &Problem, rows: usize) -> BacktrackPlan {
-    BacktrackPlan::new(problem, rows).unwrap()
-}
-
-fn counter(plan: &dyn Plan, simd: Simd) -> Box<dyn Sampler + '_> {
-    plan.counter(simd, 1, plan.memory(1))
-}
-
-fn unit_counts(plan: &dyn Plan, simd: Simd) -> Vec<u128> {
-    let counter = counter(plan, simd);
-    (0..plan.units()).map(|unit| counter.count(unit, &(&Stop::new()).into()).unwrap()).collect()
-}
 
 fn total(plan: &dyn Plan, simd: Simd) -> u128 {
     unit_counts(plan, simd).iter().sum()
@@ -128,21 +113,16 @@ fn back_ends_take_the_same_steps_and_say_what_they_use() {
 }
 
 #[test]
-fn the_parts_of_a_recount_add_up_to_the_unit() {
+fn a_recount_and_a_rerun_give_each_unit_its_count() {
     let assert_recounts = |plan: &dyn Plan| {
-        for (unit, count) in unit_counts(plan, Simd::best()).into_iter().enumerate() {
-            let recount = plan.auditor(Method::Plain, Simd::best()).recount(unit).total();
-            assert_eq!(recount, count, "{}, {unit}", plan.name());
-        }
+        let counts = unit_counts(plan, Simd::best());
+        assert_eq!(recounts(plan), counts, "{}", plan.name());
+        assert_eq!(reruns(plan), counts, "{}", plan.name());
     };
     for problem in (0..=9).map(Problem::whole).chain([Problem::whole(12).within_row_set(0x996)]) {
         assert_recounts(&ReferencePlan::new(&problem));
         [1, 2, 3, 8].into_iter().for_each(|rows| assert_recounts(&plan(&problem, rows)));
     }
-}
-
-fn digest(values: impl IntoIterator<Item = u64>) -> u64 {
-    values.into_iter().fold(0, |sum, value| sum.wrapping_mul(1_000_003).wrapping_add(value))
 }
 
 /// The digests come from a separate program that follows docs/plan-backtrack.md. If one changes,
@@ -163,8 +143,9 @@ fn the_units_are_frozen() {
         let plan = plan(&problem, rows);
         assert_eq!((plan.name().to_string(), plan.units()), (format!("backtrack-1/{rows}"), units));
         let describe = |unit| {
-            let prefix = plan.tasks.prefix(unit).iter().map(|&column| u64::from(column));
-            prefix.chain([plan.tasks.weight(unit).into(), plan.cost(unit)])
+            let Task { queens, weight, .. } = plan.tasks.get(unit);
+            let prefix = queens.into_iter().map(|(_, column)| column as u64);
+            prefix.chain([weight as u64, plan.cost(unit)])
         };
         assert_eq!(digest((0..units).flat_map(describe)), tasks, "n = {}", problem.n());
         if let Some(counts) = counts {
@@ -177,10 +158,11 @@ fn the_units_are_frozen() {
 #[test]
 fn the_example_of_the_manual_is_true() {
     let plan = plan(&Problem::whole(6), 2);
-    let manual = include_str!("../../../docs/plan-backtrack.md");
+    let manual = include_str!("../../../../docs/plan-backtrack.md");
     for (unit, count) in unit_counts(&plan, Simd::best()).into_iter().enumerate() {
-        let &[a, b] = plan.tasks.prefix(unit) else { panic!("a prefix of two rows") };
-        let (weight, cost) = (plan.tasks.weight(unit), plan.cost(unit));
+        let Task { queens, weight, .. } = plan.tasks.get(unit);
+        let [(_, a), (_, b)] = queens[..] else { panic!("a prefix of two rows") };
+        let cost = plan.cost(unit);
         let line = format!("| {unit} | ({a}, {b}) | {weight} | {cost} | {count} |");
         assert!(manual.contains(&line), "{line}");
     }
@@ -214,14 +196,14 @@ fn costs_predict_steps_better_than_equal_costs() {
 
 #[test]
 fn too_many_tasks_are_refused_but_never_the_default() {
-    let refused = BacktrackPlan::new(&Problem::whole(20), 8).err();
+    let refused = BacktrackPlan::of_prefixes(&Problem::whole(20), 8).err();
     assert!(matches!(refused, Some(Error::TooManyTasks { n: 20, prefix_rows: 8, most_rows: 6 })));
 
     let mut lopsided = vec![u32::MAX; MAX_N];
     lopsided[MAX_N - 1] -= 1;
     let lopsided = Problem::with_open(lopsided);
-    let plan = plan(&lopsided, default_prefix_rows(&lopsided));
-    assert_eq!(plan.name().to_string(), "backtrack-1/4");
+    assert!(BacktrackPlan::of_prefixes(&lopsided, 5).is_err());
+    assert!(PlanName(default_plan(&lopsided)).build(&lopsided).is_ok());
 }
 
 #[test]
@@ -235,7 +217,7 @@ fn a_stop_ends_work_that_would_take_years() {
             let (unit, part, stop) = (5, 20 * MAX_N + 10, &stop);
             scope.spawn(move || {
                 let auditor = plan.auditor(Method::Plain, Simd::best());
-                assert_eq!(auditor.recount(unit).count(part, stop), Err(Halt::Stopped));
+                assert_eq!(auditor.recount(unit).count(part, &stop.into()), Err(Halt::Stopped));
             });
             for simd in Simd::testable() {
                 scope.spawn(move || {

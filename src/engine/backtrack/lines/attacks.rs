@@ -1,8 +1,8 @@
-//! A node of the search tree: what the queens of the rows above leave free, as three bitmasks.
+//! A node of the search tree: what the queens of the rows above attack, as three bitmasks.
 
 /// Bit c of each mask speaks of column c, in the row that is filled next.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
+pub(super) struct Attacks {
     /// Columns that hold a queen.
     pub columns: u64,
     /// Squares attacked along a diagonal that runs down and to the right.
@@ -11,19 +11,14 @@ pub(super) struct Node {
     pub rising: u64,
 }
 
-impl Node {
-    /// The empty board.
-    pub const ROOT: Node = Node { columns: 0, falling: 0, rising: 0 };
-
-    /// The node below queens in these columns of the first rows.
-    pub fn after(columns: &[u8]) -> Node {
-        columns.iter().fold(Node::ROOT, |node, column| node.place(1 << column))
-    }
+impl Attacks {
+    /// Those of no queen.
+    pub const NONE: Attacks = Attacks { columns: 0, falling: 0, rising: 0 };
 
     /// The node one row down, with a queen on the one square of `queen`.
     #[inline(always)]
-    pub fn place(self, queen: u64) -> Node {
-        Node {
+    pub fn place(self, queen: u64) -> Attacks {
+        Attacks {
             columns: self.columns | queen,
             falling: (self.falling | queen) << 1,
             rising: (self.rising | queen) >> 1,
@@ -35,14 +30,4 @@ impl Node {
     pub fn safe(self, open: u32, ahead: usize) -> u64 {
         u64::from(open) & !(self.columns | self.falling << ahead | self.rising >> ahead)
     }
-}
-
-/// Each square of a mask as a mask of its own, lowest column first.
-#[inline(always)]
-pub(super) fn each_square(mut squares: u64) -> impl Iterator<Item = u64> {
-    std::iter::from_fn(move || {
-        let lowest = squares & squares.wrapping_neg();
-        squares &= squares.wrapping_sub(1);
-        (lowest != 0).then_some(lowest)
-    })
 }

@@ -1,4 +1,5 @@
-//! The order in which the tree below a task is walked, for the scalar and the vector search alike.
+//! The search under the rules of chess, whose nodes are three masks of attacked lines. This file
+//! has the order of its walk, for plain words and vectors alike.
 //!
 //! A search that follows one path spends its time on mispredicted branches: most nodes have one
 //! child or none, and nothing tells which. So each row keeps a pile of nodes, and a *sweep* takes
@@ -21,7 +22,15 @@
 //!     each node that reaches the last row is a solution: one column is left, and it is safe
 //! ```
 
-use super::node::Node;
+mod attacks;
+mod scalar;
+mod vector;
+
+use attacks::Attacks;
+use scalar::Scalar;
+use vector::Vectors;
+
+use crate::simd::{AnyBackend, Backend, OnBackend};
 use crate::stop::{Stop, Stopped};
 
 /// Nodes in a sweep. With 64 the end of the loop is mispredicted too often, and with 256 the busy
@@ -29,32 +38,38 @@ use crate::stop::{Stop, Stopped};
 const BATCH: usize = 128;
 
 /// No pile reaches this: a sweep adds at most a batch, and only to a pile that holds less than one.
-pub(super) const PILE_LIMIT: usize = 2 * BATCH;
+const PILE_LIMIT: usize = 2 * BATCH;
 
 /// A child is dropped unless each of this many rows below it has a safe square. Looking at a fourth
 /// row would cost as much as it saves.
-const LOOKAHEAD: usize = 3;
+pub(super) const LOOKAHEAD: usize = 3;
 
-/// What a search found, and how many queens it placed on the way.
-#[derive(Default)]
-pub(super) struct Found {
-    pub solutions: u128,
-    pub steps: u64,
+/// A search holds one pile for each row. Those of plain words are the largest.
+pub(super) const BYTES_PER_ROW: usize = size_of::<Pile<<Scalar as Sweeper>::Nodes>>();
+
+/// The ways to fill rows that have these open squares, and the queens that the search placed. As
+/// many columns are open as there are rows, or fewer.
+pub(super) fn search(
+    backend: AnyBackend,
+    open: &[u32],
+    stop: &Stop,
+) -> Result<(u128, u64), Stopped> {
+    backend.run(LineSearch { open, stop })
 }
 
 /// The nodes of one row that still have a square to try.
 #[derive(Clone)]
-pub(super) struct Pile<Nodes> {
-    pub nodes: Nodes,
-    pub len: usize,
+struct Pile<Nodes> {
+    nodes: Nodes,
+    len: usize,
 }
 
 /// A way to store the nodes of a pile, and to sweep them.
-pub(super) trait Sweeper: Copy {
+trait Sweeper: Copy {
     type Nodes: Clone;
 
     /// Room for a pile, with `first` and its untried squares at the bottom.
-    fn nodes(first: Node, untried: u64) -> Self::Nodes;
+    fn nodes(first: Attacks, untried: u64) -> Self::Nodes;
 
     /// Sweeps the parents from `start` on. `ahead` has the open squares of the rows below theirs.
     fn sweep<const AHEAD: usize>(
@@ -66,27 +81,39 @@ pub(super) trait Sweeper: Copy {
     );
 }
 
-/// The job of counting the ways to fill the rows below `root`. `open` has their open squares.
-pub(super) struct Search<'a> {
-    pub root: Node,
-    pub open: &'a [u32],
-    pub stop: &'a Stop,
+struct LineSearch<'a> {
+    open: &'a [u32],
+    stop: &'a Stop,
 }
 
-impl Search<'_> {
+impl OnBackend for LineSearch<'_> {
+    type Output = Result<(u128, u64), Stopped>;
+
+    fn run<B: Backend>(self, backend: B) -> Self::Output {
+        if B::WIDTH == 1 {
+            return self.walk(Scalar);
+        }
+        backend.enable(
+            #[inline(always)]
+            move || self.walk(Vectors(backend)),
+        )
+    }
+}
+
+impl LineSearch<'_> {
     #[inline(always)]
-    pub fn walk<S: Sweeper>(self, sweeper: S) -> Result<Found, Stopped> {
-        let Search { root, open, stop } = self;
+    fn walk<S: Sweeper>(self, sweeper: S) -> Result<(u128, u64), Stopped> {
+        let LineSearch { open, stop } = self;
         stop.check()?;
         let untried = match *open {
-            [] => return Ok(Found { solutions: 1, steps: 0 }),
-            [last] => return Ok(Found { solutions: (root.safe(last, 0) != 0).into(), steps: 0 }),
-            [first, ..] => root.safe(first, 0),
+            [] => return Ok((1, 0)),
+            [last] => return Ok(((last != 0).into(), 0)),
+            [first, ..] => u64::from(first),
         };
-        let mut piles = vec![Pile { nodes: S::nodes(root, untried), len: 0 }; open.len()];
+        let mut piles = vec![Pile { nodes: S::nodes(Attacks::NONE, untried), len: 0 }; open.len()];
         piles[0].len = usize::from(untried != 0);
 
-        let mut found = Found::default();
+        let (mut solutions, mut steps) = (0, 0);
         // The piles above `highest` are empty, and those below `row` hold less than a batch.
         let (mut highest, mut row) = (0, 0);
         while let [parents, children, deeper @ ..] = &mut piles[row..] {
@@ -101,18 +128,18 @@ impl Search<'_> {
             }
             stop.check()?;
             let start = parents.len.saturating_sub(BATCH);
-            found.steps += (parents.len - start) as u64;
+            steps += (parents.len - start) as u64;
             match open[row + 1..] {
                 [a, b, c, ..] => sweeper.sweep::<LOOKAHEAD>(parents, start, children, [a, b, c]),
                 [a, b] => sweeper.sweep(parents, start, children, [a, b]),
                 _ => sweeper.sweep(parents, start, children, [open[row + 1]]),
             }
             if deeper.is_empty() {
-                found.solutions += std::mem::take(&mut children.len) as u128;
+                solutions += std::mem::take(&mut children.len) as u128;
             } else if children.len >= BATCH {
                 row += 1;
             }
         }
-        Ok(found)
+        Ok((solutions, steps))
     }
 }

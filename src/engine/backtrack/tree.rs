@@ -1,4 +1,4 @@
-//! The tree that is searched under rules: which row is filled next, and what a queen there closes.
+//! The tree that is searched: which row is filled next, and what a queen there closes.
 //!
 //! Under a turn a queen comes with its images, so only the upper half of the rows is filled.
 
@@ -10,9 +10,10 @@ use crate::job::{Problem, Reach, Turn};
 /// All rows of a board of 32 lines, or the upper half of one of 64.
 pub(super) const ROWS: usize = 32;
 
-/// What some queens leave. That of two groups of queens is the intersection of theirs.
-#[derive(Clone, Copy)]
-pub(super) struct Node {
+/// A node of the tree: the squares that some queens leave open. Two groups of queens leave the
+/// intersection of what each leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct OpenRows {
     /// The open squares of each row. Those of a filled row mean nothing.
     pub open: [u64; ROWS],
     /// The rows that are still to fill.
@@ -23,9 +24,9 @@ pub(super) struct Tree {
     n: usize,
     turn: Option<Turn>,
     /// `None` if the number of queens alone rules out a solution.
-    pub root: Option<Node>,
+    pub root: Option<OpenRows>,
     /// For each square in reading order, what a queen there leaves of an empty board.
-    spared: Vec<Node>,
+    spared: Vec<OpenRows>,
 }
 
 impl Tree {
@@ -33,10 +34,10 @@ impl Tree {
         let (n, turn) = (problem.n(), problem.turn());
         let rows = if turn.is_some() { n.div_ceil(2) } else { n };
         let (reach, open) = (Reach::new(problem.rules(), n), problem.wide_open());
-        let mut root = Node { open: [0; ROWS], rows: low_bits(rows) };
+        let mut root = OpenRows { open: [0; ROWS], rows: low_bits(rows) };
         let mut spared = Vec::with_capacity(rows * n);
         for (row, column) in (0..rows * n).map(|square| (square / n, square % n)) {
-            let mut left = Node { open: [u64::MAX; ROWS], rows: u32::MAX };
+            let mut left = OpenRows { open: [u64::MAX; ROWS], rows: u32::MAX };
             let mut can_stand = true;
             for (r, c) in problem.orbit((row, column)) {
                 let attacks_it = reach.attacked(r.abs_diff(row), c) >> column & 1 == 1;
@@ -61,25 +62,35 @@ impl Tree {
     }
 
     /// The top row that is left or, under a turn, that nearest the centre, where queens close most.
-    pub fn next_row(&self, node: &Node) -> Option<usize> {
+    pub fn next_row(&self, node: &OpenRows) -> Option<usize> {
         let lowest = node.rows.checked_ilog2()?;
         Some(if self.turn.is_some() { lowest } else { node.rows.trailing_zeros() } as usize)
     }
 
     /// How many choices lead from `node` to a solution. A quarter turn fills two rows with each.
-    pub fn height(&self, node: &Node) -> u32 {
-        node.rows.count_ones() >> u32::from(self.turn == Some(Turn::Quarter))
+    pub fn height(&self, node: &OpenRows) -> usize {
+        node.rows.count_ones() as usize >> u32::from(self.turn == Some(Turn::Quarter))
     }
 
     /// For each column, what a queen leaves that stands there in this row.
     #[inline]
-    pub fn spared(&self, row: usize) -> &[Node] {
+    pub fn spared(&self, row: usize) -> &[OpenRows] {
         &self.spared[row * self.n..][..self.n]
     }
 
-    pub fn place(&self, node: &Node, row: usize, column: usize) -> Node {
+    pub fn place(&self, node: &OpenRows, row: usize, column: usize) -> OpenRows {
         let spared = &self.spared(row)[column];
-        Node { open: from_fn(|at| node.open[at] & spared.open[at]), rows: node.rows & spared.rows }
+        OpenRows {
+            open: from_fn(|at| node.open[at] & spared.open[at]),
+            rows: node.rows & spared.rows,
+        }
+    }
+
+    /// The mirror image of a node, from left to right. Every rule is its own mirror image, so the
+    /// two have trees of the same shape.
+    pub fn mirrored(&self, node: &OpenRows) -> OpenRows {
+        let mirrored = |row: u64| row.reverse_bits().unbounded_shr(u64::BITS - self.n as u32);
+        OpenRows { open: node.open.map(mirrored), rows: node.rows }
     }
 
     pub fn bytes(&self) -> usize {

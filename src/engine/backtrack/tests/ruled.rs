@@ -4,32 +4,16 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
-use crate::engine::reference::{self, ReferencePlan};
-use crate::job::{Leaper, Rules, Turn};
-use crate::stop::Stop;
-
-fn unit_counts(plan: &dyn Plan, simd: Simd) -> Vec<u128> {
-    let counter = plan.counter(simd, 1, plan.memory(1));
-    (0..plan.units()).map(|unit| counter.count(unit, &(&Stop::new()).into()).unwrap()).collect()
-}
-
-fn recounts(plan: &dyn Plan) -> Vec<u128> {
-    let auditor = plan.auditor(Method::Plain, Simd::Portable);
-    (0..plan.units()).map(|unit| auditor.recount(unit).total()).collect()
-}
-
-fn leaper(a: u32, b: u32) -> Rules {
-    Rules::default().with_leaper(Leaper::new(a, b).unwrap())
-}
 
 /// Returns the count on which all agree.
 fn assert_all_agree(problem: &Problem, rows: usize) -> u128 {
-    let (plan, expected) = (RuledPlan::new(problem, rows).unwrap(), reference::count(problem));
+    let (plan, expected) = (plan(problem, rows), reference::count(problem));
     let recounts = recounts(&plan);
     assert_eq!(recounts.iter().sum::<u128>(), expected, "{rows} rows, {problem:x?}");
     for simd in Simd::testable() {
         assert_eq!(unit_counts(&plan, simd), recounts, "{simd}, {rows} rows, {problem:x?}");
     }
+    assert_eq!(reruns(&plan), recounts, "{rows} rows, {problem:x?}");
     expected
 }
 
@@ -51,7 +35,15 @@ fn any_mix_of_rules_and_closed_squares_matches_the_reference() {
         let turn = [None, None, Some(Turn::Half), Some(Turn::Quarter)][random.random_range(0..4)];
         let problem = Problem::with_open(open).under(rules, turn);
         let count = assert_all_agree(&problem, random.random_range(1..=4));
-        assert_eq!(recounts(&ReferencePlan::new(&problem)).iter().sum::<u128>(), count);
+        let textbook = ReferencePlan::new(&problem);
+        assert_eq!(recounts(&textbook).iter().sum::<u128>(), count);
+        assert_eq!(reruns(&textbook), recounts(&textbook));
+        if n <= 7 {
+            let pieces = BacktrackPlan::of_pieces(&problem);
+            let counts = unit_counts(&pieces, Simd::best());
+            assert_eq!(counts.iter().sum::<u128>(), count, "{problem:x?}");
+            assert_eq!((recounts(&pieces), reruns(&pieces)), (counts.clone(), counts));
+        }
         solvable += usize::from(n > 1 && count > 0);
     }
     assert!(solvable > 40, "only {solvable} of the boards had a solution");
@@ -87,9 +79,9 @@ fn the_widest_boards_agree_with_the_recount() {
             node = tree.place(&node, row, column);
             queens.push((row, column));
         }
-        let count = orbits::search(&tree, &node, &Stop::new()).unwrap().solutions;
-        let queens_and_weight = |_| (queens.clone(), 1);
-        let auditor = GivenQueens { problem: &problem, units: 1, queens_and_weight };
+        let count = orbits::search(&tree, &node, &Stop::new()).unwrap().0;
+        let given = |_| GivenQueens::once(queens.clone());
+        let auditor = PlainAuditor { problem: &problem, units: 1, given };
         assert_eq!(auditor.recount(0).total(), count);
         found += count;
     }
@@ -100,9 +92,23 @@ fn the_widest_boards_agree_with_the_recount() {
 fn probes_average_to_the_count() {
     const PROBES: u64 = 100;
     let problem = Problem::whole(36).under(Rules::default(), Some(Turn::Quarter));
-    let plan = RuledPlan::new(&problem, 1).unwrap();
+    let plan = plan(&problem, 1);
     let counter = plan.counter(Simd::best(), 1, 0);
     let probe = |i| counter.probe(i as f64 / PROBES as f64, i, &Stop::new()).unwrap().count;
     let mean = (0..PROBES).map(probe).sum::<f64>() / PROBES as f64;
     assert!((mean / 5_845_504.0 - 1.0).abs() < 0.15, "{mean}");
+}
+
+#[test]
+fn a_rerun_starts_from_other_nodes() {
+    let torus = Rules::default().on_torus();
+    for (rules, turn) in [(Rules::default(), None), (torus, None), (leaper(1, 2), Some(Turn::Half))]
+    {
+        let plan = plan(&Problem::whole(13).under(rules, turn), 2);
+        let [first, second] = [false, true].map(|mirrored| plan.counter_of(Simd::best(), mirrored));
+        assert!(plan.units() > 0);
+        for task in (0..plan.units()).map(|unit| plan.tasks.get(unit)) {
+            assert_ne!(first.roots(&task), second.roots(&task), "{:?}", task.queens);
+        }
+    }
 }

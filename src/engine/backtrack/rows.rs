@@ -1,7 +1,8 @@
 //! The vector search under leaps and on the torus, with one node in each lane.
 //!
-//! It walks piles of nodes as `search.rs` does. A node has a mask for each row that is left, and
-//! a queen's attack on a row is a few shifts of its bit, whatever the rules:
+//! It walks piles of nodes as `lines/` does. Three masks of lines cannot hold such attacks, so a
+//! node has a mask for each row that is left. A queen's attack on a row is a few shifts of its bit,
+//! whatever the rules:
 //!
 //! ```text
 //! for each vector of parents:
@@ -10,10 +11,10 @@
 //!     push the children in which no row is empty
 //! ```
 
-use super::tree::{Node, ROWS, columns};
+use super::tree::{OpenRows, ROWS, columns};
 use crate::job::{Problem, Reach};
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
-use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
+use crate::simd::{AnyBackend, Backend, OnBackend};
 use crate::stop::{Stop, Stopped};
 
 const BATCH: usize = 128;
@@ -44,7 +45,7 @@ pub(super) fn bytes(n: usize) -> usize {
 }
 
 /// The search of one board of up to 32 lines.
-pub(super) struct Sweep {
+pub(super) struct RowSearch {
     n: usize,
     backend: AnyBackend,
     /// For each row below a queen's, how far to either side it attacks. Padded with zeros.
@@ -53,9 +54,9 @@ pub(super) struct Sweep {
     looks_ahead: bool,
 }
 
-impl Sweep {
+impl RowSearch {
     /// A search for solutions.
-    pub fn new(problem: &Problem, simd: Simd) -> Sweep {
+    pub fn new(problem: &Problem, backend: AnyBackend) -> RowSearch {
         let (n, reach) = (problem.n(), Reach::new(problem.rules(), problem.n()));
         let shifts = |rows| {
             let mut shifts = [0; MOST_SHIFTS];
@@ -65,33 +66,25 @@ impl Sweep {
             shifts
         };
         let shifts = (1..n).map(shifts).collect();
-        Sweep { n, backend: AnyBackend::new(simd), shifts, looks_ahead: true }
+        RowSearch { n, backend, shifts, looks_ahead: true }
     }
 
     /// A search that visits every node, the hopeless ones too.
-    pub fn of_all_nodes(problem: &Problem, simd: Simd) -> Sweep {
-        Sweep { looks_ahead: false, ..Sweep::new(problem, simd) }
-    }
-
-    pub fn simd(&self) -> Simd {
-        // NEON has one lane, which is a plain word.
-        match self.backend.simd() {
-            Simd::Neon => Simd::Portable,
-            other => other,
-        }
+    pub fn of_all_nodes(problem: &Problem, backend: AnyBackend) -> RowSearch {
+        RowSearch { looks_ahead: false, ..RowSearch::new(problem, backend) }
     }
 
     /// How many queens it placed in each row that `root` leaves. Those of the last are solutions.
     ///
     /// A counter gains at most 128 in a sweep, so it would take centuries to overflow.
-    pub fn placed(&self, root: &Node, stop: &Stop) -> Result<Vec<u64>, Stopped> {
+    pub fn placed(&self, root: &OpenRows, stop: &Stop) -> Result<Vec<u64>, Stopped> {
         let open = &root.open[self.n - root.rows.count_ones() as usize..self.n];
-        self.backend.run(Walk { sweep: self, open, stop })
+        self.backend.run(Walk { search: self, open, stop })
     }
 }
 
 struct Walk<'a> {
-    sweep: &'a Sweep,
+    search: &'a RowSearch,
     open: &'a [u64],
     stop: &'a Stop,
 }
@@ -110,7 +103,7 @@ impl OnBackend for Walk<'_> {
 impl Walk<'_> {
     #[inline(always)]
     fn walk<L: Lanes>(self, lanes: L) -> Result<Vec<u64>, Stopped> {
-        let Walk { sweep, open, stop } = self;
+        let Walk { search, open, stop } = self;
         let pile = |row| {
             let masks = |&open: &u64| Masks([open as u32; PILE_LIMIT + MAX_WIDTH]);
             let len = usize::from(row == 0 && open[0] != 0);
@@ -119,7 +112,7 @@ impl Walk<'_> {
         let mut piles: Vec<Pile> = (0..open.len()).map(pile).collect();
         let mut placed = vec![0; open.len()];
         let mut child = [lanes.splat(0); ROWS];
-        let has_few_shifts = sweep.shifts.iter().all(|shifts| shifts[FEW_SHIFTS] == 0);
+        let has_few_shifts = search.shifts.iter().all(|shifts| shifts[FEW_SHIFTS] == 0);
 
         // The piles above `highest` are empty, and those below `row` hold less than a batch.
         let (mut highest, mut row) = (0, 0);
@@ -132,8 +125,8 @@ impl Walk<'_> {
                 stop.check()?;
                 placed[row] += parents.len.min(BATCH) as u64;
                 match has_few_shifts {
-                    true => step::<L, FEW_SHIFTS>(lanes, sweep, parents, children, &mut child),
-                    false => step::<L, MOST_SHIFTS>(lanes, sweep, parents, children, &mut child),
+                    true => step::<L, FEW_SHIFTS>(lanes, search, parents, children, &mut child),
+                    false => step::<L, MOST_SHIFTS>(lanes, search, parents, children, &mut child),
                 }
                 row += usize::from(children.len >= BATCH);
             } else {
@@ -149,7 +142,7 @@ impl Walk<'_> {
 #[inline(always)]
 fn step<L: Lanes, const SHIFTS: usize>(
     lanes: L,
-    sweep: &Sweep,
+    search: &RowSearch,
     parents: &mut Pile,
     children: &mut Pile,
     child: &mut [L::Vector; ROWS],
@@ -172,7 +165,7 @@ fn step<L: Lanes, const SHIFTS: usize>(
 
         let has_queen = lanes.nonzero(queen);
         let mut alive = has_queen;
-        for ((Masks(row), shifts), child) in below.iter_mut().zip(&sweep.shifts).zip(&mut *child) {
+        for ((Masks(row), shifts), child) in below.iter_mut().zip(&search.shifts).zip(&mut *child) {
             let open = lanes.load(&row[at..]);
             lanes.store(lanes.pack(open, staying), &mut row[parents_len..]);
             let mut attacked = queen;
@@ -184,7 +177,7 @@ fn step<L: Lanes, const SHIFTS: usize>(
             *child = lanes.without(open, attacked);
             alive = lanes.both(alive, lanes.nonzero(*child));
         }
-        if !sweep.looks_ahead {
+        if !search.looks_ahead {
             alive = lanes.both(has_queen, lanes.nonzero(child[0]));
         }
         let (living, live) = lanes.packing(alive);

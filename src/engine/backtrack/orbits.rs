@@ -1,8 +1,7 @@
 //! The search for symmetric solutions. Each step places a queen and its images, so the tree is a
 //! half or a quarter as deep as a full one.
 
-use super::tree::{Node, ROWS, Tree, columns};
-use crate::engine::backtrack::search::Found;
+use super::tree::{OpenRows, ROWS, Tree, columns};
 use crate::stop::{Stop, Stopped};
 
 /// A lower tree ends too soon to be worth stopping.
@@ -11,23 +10,24 @@ const STOPPABLE_HEIGHT: usize = 6;
 /// Rows are copied so many at a time, which keeps the length of that loop predictable.
 const CHUNK: usize = 4;
 
-pub(super) fn search(tree: &Tree, root: &Node, stop: &Stop) -> Result<Found, Stopped> {
-    let mut search = Search { tree, stop, steps: 0 };
-    let solutions = match tree.height(root) as usize {
+/// The solutions below `root`, and the steps that the search took.
+pub(super) fn search(tree: &Tree, root: &OpenRows, stop: &Stop) -> Result<(u128, u64), Stopped> {
+    let mut search = OrbitSearch { tree, stop, steps: 0 };
+    let solutions = match tree.height(root) {
         0 => 1,
         1 => root.open[root.rows.ilog2() as usize].count_ones().into(),
         height => search.below(&root.open, root.rows, &mut vec![[0; ROWS]; height - 2])?,
     };
-    Ok(Found { solutions: solutions.into(), steps: search.steps })
+    Ok((solutions.into(), search.steps))
 }
 
-struct Search<'a> {
+struct OrbitSearch<'a> {
     tree: &'a Tree,
     stop: &'a Stop,
     steps: u64,
 }
 
-impl Search<'_> {
+impl OrbitSearch<'_> {
     /// `deeper` has room for a node of each choice below this one, but the last. A step finds at
     /// most four solutions, so their number would take centuries to overflow.
     fn below(
