@@ -184,7 +184,8 @@ pub(crate) struct Probe {
 /// What a counter has done.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Work {
-    /// Steps of the engine's inner loop. They depend on neither the machine nor the threads.
+    /// Steps of the engine's inner loop. They depend on which units are counted together, but not
+    /// on the machine.
     pub steps: u64,
     /// Time spent building lists, over all threads.
     pub list_time: Duration,

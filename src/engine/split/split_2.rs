@@ -2,9 +2,9 @@
 //! audit, which checks them.
 
 use super::audit::Audit;
-use super::families::{FamilyCounter, thread_memory};
+use super::families::{FamilyCounter, Way, thread_memory};
 use super::plan::split_2::Units;
-use crate::engine::{Auditor, Plan, Sampler};
+use crate::engine::{Auditor, Counter, Plan, Sampler};
 use crate::job::{Method, Named, PlanName};
 use crate::simd::{AnyBackend, Simd};
 
@@ -36,8 +36,12 @@ impl Plan for Split2Plan {
         self.units.levels().map(thread_memory).max().unwrap_or(0) * threads as u64
     }
 
-    fn counter(&self, simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Sampler + '_> {
-        Box::new(FamilyCounter::new(&self.units, AnyBackend::new(simd)))
+    fn counter(&self, simd: Simd, threads: usize, _memory: u64) -> Box<dyn Sampler + '_> {
+        Box::new(FamilyCounter::new(&self.units, AnyBackend::new(simd), threads, Way::Usual))
+    }
+
+    fn rerun(&self, simd: Simd, threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
+        Box::new(FamilyCounter::new(&self.units, AnyBackend::new(simd), threads, Way::Other))
     }
 
     fn auditor(&self, method: Method, simd: Simd) -> Box<dyn Auditor + '_> {

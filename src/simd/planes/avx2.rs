@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref, pod_read_unaligned};
 
-use super::{Counts, PAIRS, Planes, turn_over_bytes};
+use super::{PAIRS, Planes, turn_over_bytes};
 use crate::simd::slabs::Slab;
 use crate::simd::tokens::Avx2;
 
@@ -27,8 +27,8 @@ impl Planes for Avx2 {
     /// Each slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32
     /// are in reverse.
     #[inline(always)]
-    fn turn_over(self, nodes: [&Slab; 4]) -> [Slab; 4] {
-        let slabs: [&[__m128i; 4]; 4] = nodes.map(cast_ref);
+    fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4] {
+        let slabs: [[__m128i; 4]; 4] = cast(nodes);
         let mut v: [__m256i; 8] = cast([0u64; 32]);
         // Register i gets node i of each slab.
         for i in 0..4 {
@@ -109,9 +109,12 @@ impl Planes for Avx2 {
     }
 
     #[inline(always)]
-    fn add(self, counts: &mut Counts, sum: __m256i, gate: __m256i) {
-        *counts =
-            cast(registers!(_mm256_add_epi16(cast(*counts), _mm256_maddubs_epi16(sum, gate))));
+    fn add(self, cells: &mut [u32; PAIRS], sum: __m256i, gate: __m256i) {
+        registers! {
+            let [low, high]: [__m128i; 2] = cast(_mm256_maddubs_epi16(sum, gate));
+            let both = _mm256_cvtepu16_epi32(_mm_add_epi16(low, high));
+            *cells = cast(_mm256_add_epi32(cast(*cells), both));
+        }
     }
 
     #[inline(always)]

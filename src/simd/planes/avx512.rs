@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
-use super::{Counts, PAIRS, Planes, lanes_of};
+use super::{PAIRS, Planes, lanes_of};
 use crate::simd::slabs::{Slab, Slabs};
 use crate::simd::tokens::Avx512;
 
@@ -85,8 +85,8 @@ impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
     /// Transposes two matrices of 32 x 32 bits, one for each kind of diagonal, and reverses the
     /// planes of the first.
     #[inline(always)]
-    fn turn_over(self, nodes: [&Slab; 4]) -> [Slab; 4] {
-        let [a, b, c, d]: [__m512i; 4] = cast([*nodes[0], *nodes[1], *nodes[2], *nodes[3]]);
+    fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4] {
+        let [a, b, c, d]: [__m512i; 4] = cast(nodes);
         if POPCOUNT {
             return cast(self.turn_over_by_bytes([a, b, c, d]));
         }
@@ -147,13 +147,14 @@ impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
     }
 
     #[inline(always)]
-    fn add(self, counts: &mut Counts, sum: __m512i, gate: __m512i) {
+    fn add(self, cells: &mut [u32; PAIRS], sum: __m512i, gate: __m512i) {
         registers! {
             let lanes = match POPCOUNT {
                 true => _mm512_and_si512(sum, gate),
                 false => _mm512_madd_epi16(_mm512_maddubs_epi16(sum, gate), _mm512_set1_epi16(1)),
             };
-            *counts = cast(_mm256_add_epi16(cast(*counts), _mm512_cvtepi32_epi16(lanes)));
+            let [one_order, other]: [__m256i; 2] = cast(lanes);
+            *cells = cast(_mm256_add_epi32(cast(*cells), _mm256_add_epi32(one_order, other)));
         }
     }
 

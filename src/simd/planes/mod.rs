@@ -17,17 +17,12 @@ mod portable;
 #[cfg(test)]
 mod tests;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 
 use super::slabs::{Slab, Slabs};
 
 /// The pairs of rows that a word has lanes for.
 pub(crate) const PAIRS: usize = 8;
-
-/// Two counts for each pair of rows, which only mean something when they are added up.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub(crate) struct Counts(pub [[u16; PAIRS]; 2]);
 
 pub(crate) trait Planes: Slabs {
     type Word: Pod;
@@ -36,7 +31,7 @@ pub(crate) trait Planes: Slabs {
     const SLABS: usize;
 
     /// Gives the planes of each word in the place of its nodes.
-    fn turn_over(self, nodes: [&Slab; 4]) -> [Slab; 4];
+    fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4];
 
     /// For each row r of 16, the nodes of one word that have neither bit `31 - falling - r` nor bit
     /// `32 + rising + r`. Both numbers are at most 16.
@@ -55,9 +50,8 @@ pub(crate) trait Planes: Slabs {
     /// What makes [`add`](Self::add) heed only these pairs.
     fn gate(self, pairs: [bool; PAIRS]) -> Self::Word;
 
-    /// Adds both lanes of each pair to its counts. Neither count grows by more than the nodes that
-    /// the words of `sum` had room for.
-    fn add(self, counts: &mut Counts, sum: Self::Word, gate: Self::Word);
+    /// Adds both lanes of each pair to its cell, which may wrap.
+    fn add(self, cells: &mut [u32; PAIRS], sum: Self::Word, gate: Self::Word);
 
     #[inline(always)]
     fn transpose(self, rows: [[u32; PAIRS]; PAIRS]) -> [[u32; PAIRS]; PAIRS] {
@@ -99,7 +93,7 @@ fn turn_over_bytes<R: Copy>(
     [v[0], v[4], v[2], v[6], v[1], v[5], v[3], v[7]]
 }
 
-/// The first of each pair, and then the second of each: the order of [`Counts`].
+/// The first of each pair, and then the second of each.
 #[inline(always)]
 fn lanes_of(rows: [[u8; 2]; PAIRS]) -> [u8; 2 * PAIRS] {
     std::array::from_fn(|lane| rows[lane % PAIRS][lane / PAIRS])

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::{cast, cast_ref, pod_read_unaligned};
 
-use super::{Counts, PAIRS, Planes, lanes_of, turn_over_bytes};
+use super::{PAIRS, Planes, lanes_of, turn_over_bytes};
 use crate::simd::slabs::Slab;
 use crate::simd::tokens::Neon;
 
@@ -24,9 +24,8 @@ impl Planes for Neon {
     /// Each slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32
     /// are in reverse.
     #[inline(always)]
-    fn turn_over(self, nodes: [&Slab; 4]) -> [Slab; 4] {
-        let mut slabs: [[[uint64x2_t; 4]; 2]; 2] =
-            cast([*nodes[0], *nodes[1], *nodes[2], *nodes[3]]);
+    fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4] {
+        let mut slabs: [[[uint64x2_t; 4]; 2]; 2] = cast(nodes);
         for [one, other] in &mut slabs {
             // Register i gets node i of two slabs.
             let mut v = [one[0]; 8];
@@ -90,11 +89,11 @@ impl Planes for Neon {
     }
 
     #[inline(always)]
-    fn add(self, counts: &mut Counts, sum: uint8x16_t, gate: uint8x16_t) {
-        let [first, second]: [uint16x8_t; 2] = cast(*counts);
-        *counts = cast(registers!([
-            vmlal_u8(first, vget_low_u8(sum), vget_low_u8(gate)),
-            vmlal_high_u8(second, sum, gate),
-        ]));
+    fn add(self, cells: &mut [u32; PAIRS], sum: uint8x16_t, gate: uint8x16_t) {
+        let [first, second]: [uint32x4_t; 2] = cast(*cells);
+        registers! {
+            let both = vmlal_high_u8(vmull_u8(vget_low_u8(sum), vget_low_u8(gate)), sum, gate);
+            *cells = cast([vaddw_u16(first, vget_low_u16(both)), vaddw_high_u16(second, both)]);
+        }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::array::from_fn;
 
-use bytemuck::{cast, cast_mut, cast_slice};
+use bytemuck::{cast, cast_slice};
 
-use super::{Counts, PAIRS, Planes, lanes_of};
+use super::{PAIRS, Planes, lanes_of};
 use crate::simd::slabs::Slab;
 use crate::simd::tokens::Portable;
 
@@ -18,8 +18,8 @@ impl Planes for Portable {
     /// Transposes two matrices of 32 x 32 bits side by side. Each u64 ends up with the plane of a
     /// falling diagonal in its low half, and that of a rising one in its high half.
     #[inline(always)]
-    fn turn_over(self, nodes: [&Slab; 4]) -> [Slab; 4] {
-        let mut rows: [u64; 32] = cast([*nodes[0], *nodes[1], *nodes[2], *nodes[3]]);
+    fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4] {
+        let mut rows: [u64; 32] = cast(nodes);
         for shift in [16, 8, 4, 2, 1] {
             let low = u64::MAX / ((1 << shift) + 1);
             for both in rows.chunks_exact_mut(2 * shift) {
@@ -66,11 +66,11 @@ impl Planes for Portable {
     }
 
     #[inline(always)]
-    fn add(self, counts: &mut Counts, sum: Word, gate: Word) {
-        let counts: &mut [u16; 2 * PAIRS] = cast_mut(counts);
-        for lane in 0..counts.len() {
-            let halves = (sum[lane] & gate[lane]) + (sum[lane] >> 8 & gate[lane]);
-            counts[lane] = counts[lane].wrapping_add((halves + (halves >> 16)) as u16);
+    fn add(self, cells: &mut [u32; PAIRS], sum: Word, gate: Word) {
+        for (pair, cell) in cells.iter_mut().enumerate() {
+            let halves = |lane: usize| (sum[lane] & gate[pair]) + (sum[lane] >> 8 & gate[pair]);
+            let both = halves(pair) + halves(PAIRS + pair);
+            *cell = cell.wrapping_add((both & 0xffff) + (both >> 16));
         }
     }
 }

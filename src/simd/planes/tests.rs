@@ -1,11 +1,12 @@
 //! Every back end against the definition, one node at a time.
 
+use std::array::from_fn;
+
 use bytemuck::{Zeroable, cast};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Counts, PAIRS, Planes};
-use crate::simd::slabs::Slab;
+use super::{PAIRS, Planes};
 use crate::simd::{AnyBackend, Backend, OnBackend};
 
 #[derive(Clone, Copy, Debug)]
@@ -30,33 +31,29 @@ impl Case {
     }
 
     /// The nodes with room for two queens, one in each column and one in each row of the pair.
-    fn expected(&self, nodes: &[u64], pair: usize) -> u16 {
+    fn expected(&self, nodes: &[u64], pair: usize) -> u32 {
         let spares = |node: u64, column: usize, order: usize| {
             let (row, [falling, rising]) =
                 (usize::from(self.rows[pair][order]), self.columns[column]);
             (node >> (31 - falling - row) | node >> (32 + rising + row)) & 1 == 0
         };
         let ways = |&node| (0..2).filter(move |&i| spares(node, 0, i) && spares(node, 1, 1 - i));
-        u16::from(self.heeded[pair]) * nodes.iter().flat_map(ways).count() as u16
+        u32::from(self.heeded[pair]) * nodes.iter().flat_map(ways).count() as u32
     }
 
     fn check<B: Planes>(&self, b: B) {
-        let planes = b.turn_over(cast::<_, [Slab; 4]>(self.nodes).each_ref());
+        let planes = b.turn_over(cast(self.nodes));
         let square = cast::<_, [[u32; PAIRS]; PAIRS]>(self.nodes);
-        assert_eq!(b.transpose(square), std::array::from_fn(|i| square.map(|row| row[i])));
+        assert_eq!(b.transpose(square), from_fn(|i| square.map(|row| row[i])));
         let pickers = [b.picker(self.rows), b.picker(self.rows.map(|[a, b]| [b, a]))];
         for (planes, nodes) in planes.chunks(B::SLABS).zip(self.nodes.chunks(8 * B::SLABS)) {
             let [first, second] = [0, 1].map(|i| {
                 b.pick(b.spare(planes, self.columns[i][0], self.columns[i][1]), pickers[i])
             });
             let sum = (0..15).fold(B::Word::zeroed(), |sum, _| b.count_common(sum, first, second));
-            let mut counts = Counts([[1000; PAIRS]; 2]);
-            b.add(&mut counts, sum, b.gate(self.heeded));
-            for pair in 0..PAIRS {
-                let added = counts.0.map(|counts| counts[pair] - 1000);
-                assert_eq!(added[0] + added[1], 15 * self.expected(nodes, pair), "{self:?}");
-                assert!(added.iter().all(|&added| usize::from(added) <= 15 * nodes.len()));
-            }
+            let mut cells = [1000; PAIRS];
+            b.add(&mut cells, sum, b.gate(self.heeded));
+            assert_eq!(cells, from_fn(|pair| 1000 + 15 * self.expected(nodes, pair)), "{self:?}");
         }
     }
 }

@@ -1,139 +1,91 @@
 //! Files nodes by the odd columns that they leave free.
 //!
-//! Here a node is one u64: its falling diagonals in the low half, and its rising ones in the high.
-//! A bucket keeps its nodes in a *tray*. When that is full, it gets an empty one.
+//! Each bucket of a phase has a *tray*, in which its nodes wait until they are enough to count.
 
 use bytemuck::{Zeroable, cast_slice_mut, zeroed_box};
 
-use super::columns::MOST_BUCKETS;
+use super::columns::{Bucket, MOST_BUCKETS};
 use super::grow::{Pile, SWEEP};
 use crate::bits::low_bits;
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
-use crate::simd::planes::Planes;
 use crate::simd::slabs::Slab;
 
-/// The words in a full tray. They must stay in registers while they are counted.
-pub(super) const fn tray_words<P: Planes>() -> usize {
-    if P::SLABS == 1 { MOST_WORDS } else { 4 }
-}
+/// The nodes in a full tray.
+const FULL: usize = 384;
 
-pub(super) const MOST_WORDS: usize = 8;
+/// So many nodes are filed between two looks for full trays.
+const GROUP: usize = 8;
 
-/// The nodes in a full tray: 64 or 128.
-pub(super) const fn tray_nodes<P: Planes>() -> usize {
-    tray_words::<P>() * P::SLABS * 8
-}
+/// The slabs of eight nodes in a tray. It has one more than a full one needs, for the rest of a
+/// group. That also keeps the trays from all competing for the same lines of a cache.
+const TRAY: usize = FULL / 8 + 1;
 
-/// A tray's spare slab keeps trays from all competing for the same lines of a cache.
-const fn tray_slabs<P: Planes>() -> usize {
-    tray_nodes::<P>() / 8 + 1
-}
+/// The slabs before the first tray. A cursor points at the latest node, so that of an empty tray
+/// points before it.
+const MARGIN: usize = 1;
 
-/// Each bucket has a tray, and each node of a pile may fill one.
-const TRAYS: usize = MOST_BUCKETS + SWEEP;
-
-/// Room for the nodes of all trays.
-const NODES: usize = 1 << 19;
+/// Room for the nodes of all trays, and for the dead ones behind the last.
+const NODES: usize = 1 << 20;
+const _: () = assert!((MARGIN + MOST_BUCKETS * TRAY + 4) * 8 <= NODES && FULL.is_multiple_of(32));
 
 /// A node that has taken every diagonal, and so counts for nothing.
 const DEAD: u64 = u64::MAX;
 
-/// Where a bucket's next node goes, times 256, plus the nodes in its tray. That is below 2^27.
+fn first_slab(tray: usize) -> usize {
+    MARGIN + tray * TRAY
+}
+
+/// A bucket's state in one word, so that one addition moves it on. The low bits say where its
+/// latest node lies. The high bits count its nodes, from a start that sets the top bit when the tray
+/// is full.
 #[derive(Clone, Copy, Zeroable)]
 struct Cursor(u32);
 
 impl Cursor {
-    fn new<P: Planes>(tray: u16) -> Cursor {
-        const { assert!(tray_nodes::<P>() < 256 && TRAYS * tray_slabs::<P>() * 8 <= NODES) };
-        Cursor(((usize::from(tray) * tray_slabs::<P>() * 8) << 8) as u32)
+    const IS_FULL: u32 = 1 << 31;
+
+    fn new(tray: usize, nodes: usize) -> Cursor {
+        let empty = Self::IS_FULL as usize - FULL * NODES + first_slab(tray) * 8 - 1;
+        Cursor((empty + nodes * (NODES + 1)) as u32)
     }
 
     fn advanced(self) -> Cursor {
-        Cursor(self.0 + 257)
+        Cursor(self.0 + (NODES + 1) as u32)
     }
 
-    /// The remainder changes nothing. It spares the hot loop a bounds check.
     fn position(self) -> usize {
-        (self.0 as usize >> 8) % NODES
+        self.0 as usize % NODES
     }
 
-    fn len(self) -> usize {
-        usize::from(self.0 as u8)
+    fn tray(self) -> usize {
+        (self.position() + 1 - self.nodes() - MARGIN * 8) / (TRAY * 8)
     }
 
-    fn tray<P: Planes>(self) -> u16 {
-        (self.position() / (tray_slabs::<P>() * 8)) as u16
-    }
-}
-
-/// By [`Index`].
-type Cursors = [Cursor; 1 << 16];
-
-#[derive(Clone, Copy)]
-pub(super) struct Tray {
-    pub bucket: u16,
-    number: u16,
-}
-
-impl Tray {
-    pub fn first_slab<P: Planes>(self) -> usize {
-        usize::from(self.number) * tray_slabs::<P>()
+    fn nodes(self) -> usize {
+        (self.0 - Cursor::new(0, 0).0) as usize / NODES
     }
 }
 
-/// Where each tray is.
-#[derive(Default)]
-struct Trays {
-    /// The bucket of each tray that is in use.
-    owners: Vec<u16>,
-    /// The last to be emptied is the first to be used again, while it is still in a cache.
-    empty: Vec<u16>,
-    full: Vec<Tray>,
-}
-
-impl Trays {
-    /// Turns a node's [`Index`] into its bucket's cursor, and moves that on.
-    #[inline(always)]
-    fn reserve<P: Planes>(&mut self, cursors: &mut Cursors, place: &mut u32) {
-        let cursor = &mut cursors[usize::from(*place as u16)];
-        (*place, *cursor) = (cursor.0, cursor.advanced());
-        if cursor.len() & tray_nodes::<P>() != 0 {
-            *cursor = self.replace::<P>(*cursor);
-        }
-    }
-
-    /// Puts a full tray aside, and returns the start of its bucket's next one.
-    #[cold]
-    #[inline(always)]
-    fn replace<P: Planes>(&mut self, full: Cursor) -> Cursor {
-        let (old, new) = (full.tray::<P>(), self.empty.pop().expect("each node has a spare tray"));
-        let bucket = self.owners[usize::from(old)];
-        self.owners[usize::from(new)] = bucket;
-        self.full.push(Tray { bucket, number: old });
-        Cursor::new::<P>(new)
-    }
-}
-
-/// Numbers sets of outer columns, of one size, by closing the gap that the central ones leave.
-/// With the gap, all cursors would compete for a few lines of the first cache.
+/// Turns a set of outer columns into the index of its cursor, by closing the gap that the central
+/// columns leave. With the gap, all cursors would compete for a few lines of the first cache.
 #[derive(Clone, Copy, Default)]
 struct Index {
-    below: u32,
+    below_gap: u32,
     gap: u32,
 }
 
 impl Index {
+    /// All sets of a phase have one size, so the lowest column tells nothing, and is left out.
     #[inline(always)]
-    fn of_each<L: Lanes>(self, l: L, free: L::Vector) -> L::Vector {
-        let below = l.splat(self.below);
-        let above = l.shift_right(l.without(free, below), l.splat(self.gap));
-        l.shift_down(l.or(l.and(free, below), above))
+    fn of(self, free: u32) -> usize {
+        ((free & self.below_gap | (free & !self.below_gap) >> self.gap) >> 1) as usize
     }
 
     #[inline(always)]
-    fn of(self, free: u16) -> usize {
-        let free = u32::from(free);
-        usize::from(((free & self.below | (free & !self.below) >> self.gap) >> 1) as u16)
+    fn of_each<L: Lanes>(self, l: L, free: L::Vector) -> L::Vector {
+        let below = l.splat(self.below_gap);
+        let above = l.shift_right(l.without(free, below), l.splat(self.gap));
+        l.shift_down(l.or(l.and(free, below), above))
     }
 }
 
@@ -142,8 +94,8 @@ impl Index {
 #[repr(C, align(64))]
 struct Arrivals {
     nodes: [u64; SWEEP + MAX_WIDTH],
-    /// First each node's [`Index`], and then its [`Cursor`].
-    places: [u32; SWEEP + MAX_WIDTH],
+    /// Of each node's cursor.
+    indices: [u32; SWEEP + MAX_WIDTH],
 }
 
 impl Arrivals {
@@ -156,90 +108,135 @@ impl Arrivals {
             let [low, high] = l.zip(falling, rising);
             l.store(low, &mut halves[2 * at..]);
             l.store(high, &mut halves[2 * at + L::WIDTH..]);
-            l.store(index.of_each(l, free), &mut self.places[at..]);
+            l.store(index.of_each(l, free), &mut self.indices[at..]);
+        }
+    }
+}
+
+/// Some nodes of one bucket, which are ready to be counted.
+pub(super) struct Tray<'a> {
+    /// Its position in the phase.
+    pub bucket: usize,
+    /// The nodes, and dead ones behind them up to a multiple of 32.
+    pub slabs: &'a mut [Slab],
+    pub nodes: usize,
+}
+
+/// What takes the trays.
+pub(super) trait Receiver {
+    fn receive(&mut self, tray: Tray);
+}
+
+struct Trays {
+    slabs: Box<[Slab; NODES / 8]>,
+    cursors: Box<[Cursor; 1 << 16]>,
+}
+
+impl Trays {
+    /// Files groups of nodes until one fills a tray. Returns how many groups it filed.
+    ///
+    /// A group's cursors all move before any of its nodes is stored. Otherwise the processor makes
+    /// each cursor wait for the address of the node before, in case they are the same.
+    /// Inlined into its caller, this loop runs out of registers.
+    #[inline(never)]
+    fn file<const N: usize>(&mut self, nodes: &[[u64; N]], indices: &[[u32; N]]) -> usize {
+        let cursors = &mut *self.cursors;
+        let all: &mut [u64] = &mut cast_slice_mut(&mut self.slabs[..])[..NODES];
+        for (group, (nodes, indices)) in nodes.iter().zip(indices).enumerate() {
+            let mut places = [Cursor(0); N];
+            for (place, &index) in places.iter_mut().zip(indices) {
+                let cursor = &mut cursors[usize::from(index as u16)];
+                *cursor = cursor.advanced();
+                *place = *cursor;
+            }
+            let is_full =
+                places.iter().fold(0, |bits, place| bits | place.0) & Cursor::IS_FULL != 0;
+            for (place, &node) in places.iter().zip(nodes) {
+                all[place.position()] = node;
+            }
+            if is_full {
+                return group + 1;
+            }
+        }
+        nodes.len()
+    }
+
+    /// Files all these groups, and hands over each tray that gets full.
+    #[inline(always)]
+    fn file_all<const N: usize>(
+        &mut self,
+        mut nodes: &[[u64; N]],
+        mut indices: &[[u32; N]],
+        receiver: &mut impl Receiver,
+    ) {
+        while !nodes.is_empty() {
+            let filed = self.file(nodes, indices);
+            self.empty_full(&indices[filed - 1], receiver);
+            (nodes, indices) = (&nodes[filed..], &indices[filed..]);
+        }
+    }
+
+    /// Hands over those of these trays that are full, and keeps the few nodes beyond that.
+    #[inline(always)]
+    fn empty_full(&mut self, indices: &[u32], receiver: &mut impl Receiver) {
+        for &index in indices {
+            let cursor = &mut self.cursors[index as usize];
+            if cursor.0 & Cursor::IS_FULL != 0 {
+                let bucket = cursor.tray();
+                let slabs = &mut self.slabs[first_slab(bucket)..][..TRAY];
+                receiver.receive(Tray { bucket, slabs, nodes: FULL });
+                slabs[0] = slabs[TRAY - 1];
+                *cursor = Cursor::new(bucket, cursor.nodes() - FULL);
+            }
         }
     }
 }
 
 pub(super) struct Buckets {
-    slabs: Box<[Slab; NODES / 8]>,
-    cursors: Box<Cursors>,
-    index: Index,
     trays: Trays,
+    index: Index,
     arrivals: Box<Arrivals>,
 }
 
 impl Default for Buckets {
     fn default() -> Buckets {
-        Buckets {
-            slabs: zeroed_box(),
-            cursors: zeroed_box(),
-            index: Index::default(),
-            trays: Trays::default(),
-            arrivals: zeroed_box(),
-        }
+        let trays = Trays { slabs: zeroed_box(), cursors: zeroed_box() };
+        Buckets { trays, index: Index::default(), arrivals: zeroed_box() }
     }
 }
 
 impl Buckets {
-    /// Makes an empty bucket for each of these sets of free columns, numbered in their order. The
-    /// `central` columns are neighbours, and in none of them.
-    pub fn start<P: Planes>(&mut self, sets: impl ExactSizeIterator<Item = u16>, central: u32) {
-        assert!(sets.len() <= MOST_BUCKETS);
-        let below = low_bits(central.trailing_zeros() as usize);
-        self.index = Index { below, gap: central.count_ones() };
-        let (Trays { owners, empty, full }, spare) = (&mut self.trays, sets.len() as u16);
-        owners.clear();
-        owners.extend(0..spare + SWEEP as u16);
-        empty.clear();
-        empty.extend((spare..spare + SWEEP as u16).rev());
-        full.clear();
-        for (bucket, free) in (0..).zip(sets) {
-            self.cursors[self.index.of(free)] = Cursor::new::<P>(bucket);
+    /// Gives each bucket of a phase an empty tray. The `central` columns are neighbours.
+    pub fn start(&mut self, buckets: &[Bucket], central: u32) {
+        assert!(buckets.len() <= MOST_BUCKETS);
+        let below_gap = low_bits(central.trailing_zeros() as usize);
+        self.index = Index { below_gap, gap: central.count_ones() };
+        for (tray, bucket) in buckets.iter().enumerate() {
+            self.trays.cursors[self.index.of(bucket.free_outer)] = Cursor::new(tray, 0);
         }
     }
 
-    pub fn slabs(&self) -> &[Slab] {
-        &self.slabs[..]
-    }
-
-    /// Files a pile's nodes. Returns the trays that got full, which the next call uses again.
-    ///
-    /// All cursors move before any node is stored. Otherwise the processor makes each cursor wait
-    /// for the address of the node before, in case they are the same, and that takes twice as long.
+    /// Files a pile's nodes, and hands over each tray that gets full.
     #[inline(always)]
-    pub fn file<B: Lanes + Planes>(&mut self, b: B, pile: &Pile) -> (&[Slab], &[Tray]) {
-        let Buckets { slabs, cursors, index, trays, arrivals } = self;
-        trays.empty.extend(trays.full.drain(..).map(|tray| tray.number));
-        arrivals.take(b, pile, *index);
-        let Arrivals { nodes, places } = &mut **arrivals;
-        let (places, cursors) = (&mut places[..pile.len], &mut **cursors);
-        // Written out, since the compiler would keep a loop of single steps.
-        let (fours, rest) = places.as_chunks_mut();
-        for [first, second, third, fourth] in fours {
-            trays.reserve::<B>(cursors, first);
-            trays.reserve::<B>(cursors, second);
-            trays.reserve::<B>(cursors, third);
-            trays.reserve::<B>(cursors, fourth);
-        }
-        rest.iter_mut().for_each(|place| trays.reserve::<B>(cursors, place));
-        let all: &mut [u64] = &mut cast_slice_mut(&mut slabs[..])[..NODES];
-        for (&place, &node) in places.iter().zip(&*nodes) {
-            all[Cursor(place).position()] = node;
-        }
-        (&slabs[..], &trays.full)
+    pub fn file<L: Lanes>(&mut self, l: L, pile: &Pile, receiver: &mut impl Receiver) {
+        self.arrivals.take(l, pile, self.index);
+        let (groups, last_nodes) = self.arrivals.nodes[..pile.len].as_chunks::<GROUP>();
+        let (group_indices, last_indices) = self.arrivals.indices[..pile.len].as_chunks::<GROUP>();
+        self.trays.file_all(groups, group_indices, receiver);
+        self.trays.file_all::<1>(last_nodes.as_chunks().0, last_indices.as_chunks().0, receiver);
     }
 
-    /// Fills up a bucket's last word. Returns its tray, and how many words that has.
+    /// Hands over what is left at the end of a phase.
     #[inline(always)]
-    pub fn close<P: Planes>(&mut self, bucket: u16, free: u16) -> (Tray, usize) {
-        let (cursor, word) = (self.cursors[self.index.of(free)], 8 * P::SLABS);
-        let (nodes, dead) =
-            (cast_slice_mut(&mut self.slabs[..]), cursor.len().wrapping_neg() % word);
-        // A fixed number of whole slabs needs no branch, and the spare slab has room for the excess.
-        for slab in 0..P::SLABS {
-            nodes[cursor.position() + dead.min(8 * slab)..][..8].fill(DEAD);
+    pub fn finish(&mut self, buckets: &[Bucket], receiver: &mut impl Receiver) {
+        // The dead nodes may reach into the next tray, so that one goes first.
+        for (bucket, Bucket { free_outer, .. }) in buckets.iter().enumerate().rev() {
+            let nodes = self.trays.cursors[self.index.of(*free_outer)].nodes();
+            if nodes > 0 {
+                let slabs = &mut self.trays.slabs[first_slab(bucket)..];
+                cast_slice_mut(slabs)[nodes..][..32].fill(DEAD);
+                receiver.receive(Tray { bucket, slabs, nodes });
+            }
         }
-        (Tray { bucket, number: cursor.tray::<P>() }, cursor.len().div_ceil(word))
     }
 }

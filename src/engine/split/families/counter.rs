@@ -1,33 +1,41 @@
-//! Takes a unit through its tiles, or samples a corner of one.
+//! The kernel as a [`Counter`]: the size of its blocks, their parts, and the threads' memory.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
-use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
-
+use super::block::Tiles;
 use super::cells::Cells;
-use super::colour::choose;
-use super::cover::{Family, MOST_BATCHES};
-use super::tile::{Done, Tile, Tiles, Workspace};
+use super::colour::{Way, choose};
+use super::cover::{Effort, MOST_BATCHES};
+use super::sample;
+use super::tile::{Done, Workspace};
 use crate::engine::split::plan::sizes::Sizes;
-use crate::engine::split::plan::split_2::{Unit, Units};
-use crate::engine::{Block, Counter, Halt, Probe, Sampler, Stopwatch, Watch, Work, in_one_part};
+use crate::engine::split::plan::split_2::Units;
+use crate::engine::{Block, Counter, Halt, Probe, Sampler, Stopwatch, Watch, Work};
 use crate::simd::planes::PAIRS;
-use crate::simd::{AnyBackend, Backend, OnBackend, Simd};
+use crate::simd::{AnyBackend, Simd};
 use crate::stop::Stop;
+
+/// Small tiles are handed out together, so that a part takes at least about this long.
+const LEAST_PART_SECONDS: f64 = 0.005;
+
+/// An estimate is for blocks that take all threads this long.
+const USUAL_BLOCK: Duration = Duration::from_secs(60);
 
 pub(crate) struct FamilyCounter<'a> {
     units: &'a Units,
     backend: AnyBackend,
+    threads: usize,
+    way: Way,
     idle: Mutex<Vec<Workspace>>,
     steps: AtomicU64,
 }
 
 /// The most memory that one thread takes in a level.
 pub(crate) fn thread_memory(sizes: Sizes) -> u64 {
-    /// The layers, buckets, tables, families and counts, and the allocator's slack.
+    /// The layers, an open block's tables and families, and the allocator's slack.
     const FIXED: usize = 15 << 20;
     let labels = choose(sizes.n / 2, sizes.odd) + 1;
     let cells = MOST_BATCHES * PAIRS * MOST_BATCHES * labels * size_of::<Cells>();
@@ -37,14 +45,42 @@ pub(crate) fn thread_memory(sizes: Sizes) -> u64 {
 }
 
 impl<'a> FamilyCounter<'a> {
-    pub fn new(units: &'a Units, backend: AnyBackend) -> Self {
-        FamilyCounter { units, backend, idle: Mutex::default(), steps: 0.into() }
+    pub fn new(units: &'a Units, backend: AnyBackend, threads: usize, way: Way) -> Self {
+        FamilyCounter { units, backend, threads, way, idle: Mutex::default(), steps: 0.into() }
     }
 
-    fn with_workspace<R>(
-        &self,
-        work: impl FnOnce(&mut Workspace) -> Result<R, Halt>,
-    ) -> Result<R, Halt> {
+    /// About how long a unit takes on one core. It sizes blocks and parts, so it may be rough.
+    fn seconds(&self, unit: usize) -> f64 {
+        // Fitted to n = 22 to 32 with AVX-512, on a core of 3 GHz.
+        let for_each_cost = 4.0e-7 * 1.4f64.powi(self.units.n() as i32 - 24);
+        let slower = match self.backend.simd() {
+            Simd::Avx512 => 1.0,
+            Simd::Avx2 => 2.0,
+            Simd::Neon | Simd::Portable => 5.0,
+        };
+        self.units.cost(unit) as f64 * for_each_cost * slower
+    }
+
+    /// How many of `len` neighbours go into their first block. The blocks are of equal size, so that
+    /// none is left with a few units and small families.
+    fn first_block_len(&self, unit: usize, len: usize, within: Duration) -> usize {
+        let most = within.as_secs_f64() * self.threads as f64 / self.seconds(unit);
+        len.div_ceil(len.div_ceil((most as usize).max(1)))
+    }
+
+    /// The block that has this unit, in a count of the whole board.
+    fn block_around(&self, unit: usize) -> Range<usize> {
+        let Range { mut start, end } = self.units.neighbours(unit);
+        loop {
+            let block = start..start + self.first_block_len(unit, end - start, USUAL_BLOCK);
+            if block.contains(&unit) {
+                return block;
+            }
+            start = block.end;
+        }
+    }
+
+    fn with_workspace<R>(&self, work: impl FnOnce(&mut Workspace) -> R) -> R {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = idle().pop();
         let mut space = kept.unwrap_or_default();
@@ -59,15 +95,20 @@ impl Counter for FamilyCounter<'_> {
         self.backend.simd()
     }
 
-    fn open(&self, units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
-        let unit = units[0] as usize;
-        Ok(in_one_part(move |watch| {
-            let unit = &self.units.unit(unit);
-            let (count, steps) =
-                self.with_workspace(|space| self.backend.run(Whole { unit, space, watch }))?;
-            self.steps.fetch_add(steps, Relaxed);
-            Ok(count)
-        }))
+    fn block_len(&self, pending: &[u32], within: Duration) -> usize {
+        let first = pending[0] as usize;
+        let neighbours = self.units.neighbours(first);
+        let len = pending.iter().take_while(|&&unit| neighbours.contains(&(unit as usize))).count();
+        self.first_block_len(first, len, within)
+    }
+
+    fn open(&self, numbers: &[u32], stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
+        stop.check()?;
+        let units = Vec::from_iter(numbers.iter().map(|&unit| self.units.unit(unit as usize)));
+        let tiles = Tiles::new(self.backend, self.way, &units, Effort::for_fills);
+        let seconds = self.seconds(numbers[0] as usize) * units.len() as f64;
+        let parts = tiles.len().min((seconds / LEAST_PART_SECONDS) as usize).max(1);
+        Ok(Box::new(OpenBlock { counter: self, tiles, parts }))
     }
 
     fn work(&self) -> Work {
@@ -78,99 +119,45 @@ impl Counter for FamilyCounter<'_> {
 impl Sampler for FamilyCounter<'_> {
     fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
         let (unit, scale) = self.units.unit_at(position);
-        let (units, random) = (self.units, Xoshiro256PlusPlus::seed_from_u64(seed));
-        let probe = self.with_workspace(|space| {
-            self.backend.run(Corner { units, unit, random, space, stop })
-        })?;
-        let Probe { count, seconds, steps, .. } = probe;
-        Ok(Probe { count: scale * count, seconds: scale * seconds, steps: scale * steps, ..probe })
+        let opening = Stopwatch::start();
+        let units = Vec::from_iter(self.block_around(unit).map(|unit| self.units.unit(unit)));
+        let tiles = Tiles::new(self.backend, self.way, &units, Effort::for_fills);
+        let opened = opening.elapsed().as_secs_f64();
+        let block = self.with_workspace(|space| sample::estimate(&tiles, seed, space, stop))?;
+        // Neighbours have the same cost, so the position was as likely to pick any of them.
+        let scale = scale / units.len() as f64;
+        Ok(Probe {
+            count: scale * block.count,
+            seconds: scale * (opened + block.seconds),
+            list_seconds: scale * opened,
+            steps: scale * block.steps,
+        })
     }
 }
 
-/// Gives a unit's count and its steps.
-pub(super) struct Whole<'a> {
-    pub unit: &'a Unit,
-    pub space: &'a mut Workspace,
-    pub watch: &'a Watch<'a>,
+struct OpenBlock<'a> {
+    counter: &'a FamilyCounter<'a>,
+    tiles: Tiles,
+    parts: usize,
 }
 
-impl OnBackend for Whole<'_> {
-    type Output = Result<(u128, u64), Halt>;
-
-    fn run<B: Backend>(self, backend: B) -> Self::Output {
-        let Whole { unit, space, watch } = self;
-        let tiles = Tiles::new(backend, unit);
-        let ([evens, odds], [a, b]) = (tiles.families(), &tiles.rows.halves);
-        let (mut count, mut steps, mut row_sets) = (0, 0, 0);
-        for even in &evens {
-            for odd in &odds {
-                let tile = Tile { families: [even, odd], rows: [&odd.members, &even.members] };
-                tiles.count(tile, space, watch.stop, |done| match done {
-                    Done::Fills { steps: more, .. } => steps += more,
-                    Done::Products(sum) => count += sum,
-                })?;
-                row_sets += even.members.len() * odd.members.len();
-                watch.report(row_sets as f64 / (a.len() * b.len()) as f64);
-            }
-        }
-        Ok((count, steps))
+impl Block for OpenBlock<'_> {
+    fn parts(&self) -> usize {
+        self.parts
     }
-}
 
-/// Estimates one unit from a few of the row sets of one tile. Each fill is a real one.
-struct Corner<'a> {
-    units: &'a Units,
-    unit: usize,
-    random: Xoshiro256PlusPlus,
-    space: &'a mut Workspace,
-    stop: &'a Stop,
-}
-
-impl OnBackend for Corner<'_> {
-    type Output = Result<Probe, Halt>;
-
-    fn run<B: Backend>(mut self, backend: B) -> Self::Output {
-        let setting_up = Stopwatch::start();
-        let unit = &self.units.unit(self.unit);
-        let tiles = Tiles::new(backend, unit);
-        let (families, lens) = (tiles.families(), tiles.rows.halves.each_ref().map(Vec::len));
-        let mut probe = Probe { seconds: setting_up.elapsed().as_secs_f64(), ..Probe::default() };
-        if unit.rows.iter().any(Vec::is_empty) {
-            return Ok(probe);
-        }
-
-        // Each row set is as likely as any other to be in the sample.
-        let tile = [0, 1].map(|parity| {
-            let member = self.random.random_range(0..lens[1 - parity] as u32) as usize;
-            let has_it = |family: &&Family| family.members.contains(&member);
-            families[parity].iter().find(has_it).expect("the families cover the list")
-        });
-        // Small boards take more row sets, so that setting up is not most of a probe.
-        let most = 2 << (28usize.saturating_sub(unit.sizes.n) / 2).min(4);
-        let rows = [1, 0].map(|other| {
-            tile[other].members.choose_multiple(&mut self.random, most).copied().collect::<Vec<_>>()
-        });
-        let stands_for = [0, 1].map(|half| lens[half] as f64 / rows[half].len() as f64);
-        let tiles_across =
-            [0, 1].map(|parity| lens[1 - parity] as f64 / tile[parity].members.len() as f64);
-
-        let mut watch = Stopwatch::start();
-        let corner = Tile { families: tile, rows: [&rows[0], &rows[1]] };
-        tiles.count(corner, self.space, self.stop, |done| {
-            let seconds = std::mem::replace(&mut watch, Stopwatch::start()).elapsed().as_secs_f64();
-            match done {
-                Done::Fills { parity, steps } => {
-                    let scale = stands_for[parity] * tiles_across[parity];
-                    probe.seconds += scale * seconds;
-                    probe.steps += scale * steps as f64;
-                }
-                Done::Products(sum) => {
-                    // They take as long as for the whole tile.
-                    probe.seconds += tiles_across[0] * tiles_across[1] * seconds;
-                    probe.count += stands_for[0] * stands_for[1] * sum as f64;
-                }
-            }
+    fn count(&self, part: usize, watch: &Watch) -> Result<Vec<u128>, Halt> {
+        let (mut counts, mut steps) = (vec![0; self.tiles.units], 0);
+        self.counter.with_workspace(|space| {
+            (part..self.tiles.len()).step_by(self.parts).try_for_each(|tile| {
+                self.tiles.tile(tile).count(&mut counts, space, watch.stop, |done| {
+                    if let Done::Fills { nodes, .. } = done {
+                        steps += nodes;
+                    }
+                })
+            })
         })?;
-        Ok(probe)
+        self.counter.steps.fetch_add(steps, Relaxed);
+        Ok(counts)
     }
 }

@@ -1,11 +1,12 @@
 //! Adds queens on some rows of one side to some nodes, in every way, with a node in each lane.
 //!
-//! Nodes wait in a pile for each row. A sweep takes the newest ones of a pile, and gives each a
-//! queen on its lowest untried square. No branch depends on a single node, and the piles stay in
+//! The nodes that it starts from are its *seeds*. Nodes wait in a *pile* for each row. A *sweep* takes
+//! the newest ones of a pile, and gives each a queen on its lowest untried square. The children go
+//! to the next pile, and the parents that have further squares to try stay. No branch depends on a single node, and the piles stay in
 //! the first cache however many placements there are.
 
-use super::colour::Colour;
-use super::nodes::List;
+use super::colour::{Colour, Side};
+use super::layers::List;
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
 
 /// The most nodes in a sweep. A pile that has so many is swept before it gets more.
@@ -13,7 +14,7 @@ pub(super) const SWEEP: usize = 256;
 /// A pile has fewer nodes than this.
 const PILE: usize = 2 * SWEEP;
 
-/// Nodes, field by field.
+/// Nodes that wait for a queen in the same row, with an array for each field.
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub(super) struct Pile {
@@ -71,17 +72,18 @@ pub(super) struct Grower {
     columns: u32,
     /// One for each row, and one for the finished nodes.
     piles: Vec<Pile>,
-    /// The seeds, and then each pile, are the stages. These are the first stage that may have
-    /// nodes, and the one to take from next.
+    /// Nodes move from stage to stage. Stage 0 is the seeds, and stage i + 1 is pile i. All stages
+    /// before this one are empty for good.
     first: usize,
+    /// The stage to take from next.
     stage: usize,
 }
 
 impl Grower {
     /// Prepares to put a queen on each of these rows of a side, within these columns.
-    pub fn start(&mut self, colour: Colour, side: usize, rows: u32, columns: u32) {
+    pub fn start(&mut self, colour: Colour, side: Side, rows: u32, columns: u32) {
         self.rows.clear();
-        self.rows.extend(colour.central_first(side, rows).map(|row| colour.diagonals(side, row)));
+        self.rows.extend(colour.central_first(rows, side.rows).map(|row| side.diagonals(row)));
         self.piles.resize(self.piles.len().max(self.rows.len() + 1), Pile::EMPTY);
         self.piles.iter_mut().for_each(|pile| pile.len = 0);
         (self.columns, self.first, self.stage) = (columns, 0, 0);
@@ -94,6 +96,7 @@ impl Grower {
         while self.first <= last {
             let stage = self.stage;
             let (earlier, [children, ..]) = self.piles.split_at_mut(stage) else { unreachable!() };
+            // Small sweeps are wasteful, so a pile waits for more nodes as long as more can come.
             let is_ready = earlier.last().map_or(!seeds.falling.is_empty(), |parents| {
                 parents.len >= if stage == self.first { 1 } else { SWEEP }
             });
@@ -120,6 +123,8 @@ impl Grower {
     }
 }
 
+/// How far to shift a set of columns to get its diagonals in a row.
+///
 /// The remainder changes no shift. It spares the hot loops a test for one that is too long.
 #[inline(always)]
 fn shifts<L: Lanes>(l: L, row: [u32; 2]) -> [L::Vector; 2] {

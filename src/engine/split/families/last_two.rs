@@ -1,176 +1,175 @@
-//! Counts the ways to add the last two queens to some nodes, for a batch of row sets at once.
+//! Counts the ways to add the last two queens to a bucket's nodes, for a batch of row sets at once.
+//!
+//! ```text
+//! turn the nodes over, into a plane of bits for each diagonal
+//! for each batch of row sets, in all its lanes at once:
+//!     for each free column c:
+//!         first[c]  = the nodes that spare c in the lane's first row
+//!         second[c] = the nodes that spare c in the lane's second row
+//!     for each two free columns c and d:
+//!         cells[the bucket's columns + c + d] += popcount(first[c] & second[d])
+//! ```
+//!
+//! A row set has two lanes, one for each order of its two last rows. A lane whose rows lie as far
+//! apart as c and d adds nothing, since those two queens would attack each other.
+
+use std::array::from_fn;
 
 use bytemuck::Zeroable;
 
-use super::buckets::{MOST_WORDS, Tray, tray_words};
-use super::colour::Colour;
-use super::columns::{Columns, Free, Pair};
-use crate::simd::planes::{Counts, PAIRS, Planes};
+use super::buckets::Tray;
+use super::cells::Cells;
+use super::colour::Side;
+use super::columns::{Bucket, Columns};
+use crate::simd::planes::{PAIRS, Planes};
 use crate::simd::slabs::Slab;
 
-/// The slabs of the largest tray.
-const MOST_SLABS: usize = 16;
-
-/// So many trays fill a whole number of the slabs that are turned over together.
-const GROUP: usize = 4;
+/// So many words of nodes are counted at once. One column's words must stay in registers.
+const MOST_WORDS: usize = 12;
 
 /// What the lanes of a batch need.
 struct Batch<P: Planes> {
-    /// For the first rows, and for the second.
-    pickers: [P::Word; 2],
+    first_rows: P::Word,
+    second_rows: P::Word,
     /// By the gap between two columns: the row sets whose last rows have another gap.
-    /// Only 16 are used. The rest spare the hot loop a bounds check.
-    gates: [P::Word; 256],
+    gates: [P::Word; 16],
 }
 
 impl<P: Planes> Batch<P> {
-    fn new(p: P, added: &[u32]) -> Self {
+    fn new(p: P, y_side: Side, added: &[u32]) -> Self {
         let mut rows = [[0; 2]; PAIRS];
         for (rows, added) in rows.iter_mut().zip(added) {
-            *rows = [added.trailing_zeros() as u8, added.ilog2() as u8];
+            *rows = [added.trailing_zeros(), added.ilog2()]
+                .map(|row| y_side.height(row as usize) as u8 / 2);
         }
-        let mut gates = [P::Word::zeroed(); 256];
-        for (gap, gate) in gates[..16].iter_mut().enumerate() {
-            *gate = p.gate(rows.map(|[low, high]| usize::from(high - low) != gap));
+        Batch {
+            first_rows: p.picker(rows),
+            second_rows: p.picker(rows.map(|[low, high]| [high, low])),
+            gates: from_fn(|gap| {
+                p.gate(rows.map(|[low, high]| usize::from(high.abs_diff(low)) != gap))
+            }),
         }
-        Batch { pickers: [p.picker(rows), p.picker(rows.map(|[low, high]| [high, low]))], gates }
     }
 }
+
+/// For each free column of a bucket in turn, a word for each few nodes.
+type ByTurn<P> = [[<P as Planes>::Word; MOST_WORDS]; 16];
 
 pub(super) struct LastTwo<'a, P: Planes> {
     p: P,
     columns: &'a Columns,
-    /// 1 if the Y side has the odd rows, which moves all its diagonals along by one.
+    /// 1 if the side's rows lie at odd heights, which moves all its diagonals along by one.
     offset: usize,
     batches: Vec<Batch<P>>,
-    planes: [Slab; GROUP * MOST_SLABS],
-    /// By turn, the nodes that spare the column in each lane's second row.
-    second: [[P::Word; MOST_WORDS]; 16],
+    planes: [[Slab; 4]; MOST_WORDS],
+    /// The nodes that spare each column in each row of the side.
+    spared: ByTurn<P>,
+    /// The same in each lane's second row.
+    second: ByTurn<P>,
 }
 
 impl<'a, P: Planes> LastTwo<'a, P> {
     /// `added` has the two last rows of each row set.
-    pub fn new(p: P, colour: Colour, columns: &'a Columns, added: &[u32]) -> Self {
+    pub fn new(p: P, y_side: Side, columns: &'a Columns, added: &[u32]) -> Self {
         LastTwo {
             p,
             columns,
-            offset: colour.board_row(1, 0),
-            batches: added.chunks(PAIRS).map(|added| Batch::new(p, added)).collect(),
+            offset: y_side.height(0) % 2,
+            batches: added.chunks(PAIRS).map(|added| Batch::new(p, y_side, added)).collect(),
             planes: Zeroable::zeroed(),
+            spared: Zeroable::zeroed(),
             second: Zeroable::zeroed(),
         }
     }
 
-    /// Adds to `counts`, by batch and label, for the first `words` of each of these trays. No tray
-    /// adds more to a count than the nodes that it has room for.
-    pub fn count(
-        &mut self,
-        slabs: &[Slab],
-        free: &[Free],
-        trays: &[Tray],
-        words: usize,
-        counts: &mut [Counts],
-    ) {
-        const { assert!(tray_words::<P>() * P::SLABS <= MOST_SLABS) };
-        match words {
-            1 => self.count_trays::<1>(slabs, free, trays, counts),
-            2 => self.count_trays::<2>(slabs, free, trays, counts),
-            3 => self.count_trays::<3>(slabs, free, trays, counts),
-            4 => self.count_trays::<4>(slabs, free, trays, counts),
-            // Back ends with wide words need no code for many of them.
-            _ if tray_words::<P>() == 4 => unreachable!("a tray has no more words"),
-            5 => self.count_trays::<5>(slabs, free, trays, counts),
-            6 => self.count_trays::<6>(slabs, free, trays, counts),
-            7 => self.count_trays::<7>(slabs, free, trays, counts),
-            _ => self.count_trays::<MOST_WORDS>(slabs, free, trays, counts),
+    /// Adds a tray's counts to `cells`, which are by label and batch.
+    pub fn count(&mut self, bucket: &Bucket, Tray { slabs, nodes, .. }: Tray, cells: &mut [Cells]) {
+        if bucket.turns.is_empty() {
+            return;
+        }
+        let words = nodes.div_ceil(8 * P::SLABS);
+        for first in (0..words).step_by(MOST_WORDS) {
+            // Each number of words has its own code, in which the loops over words are unrolled.
+            let count_words = match words - first {
+                1 => Self::count_words::<1>,
+                2 => Self::count_words::<2>,
+                3 => Self::count_words::<3>,
+                4 => Self::count_words::<4>,
+                5 => Self::count_words::<5>,
+                6 => Self::count_words::<6>,
+                7 => Self::count_words::<7>,
+                8 => Self::count_words::<8>,
+                9 => Self::count_words::<9>,
+                10 => Self::count_words::<10>,
+                11 => Self::count_words::<11>,
+                _ => Self::count_words::<MOST_WORDS>,
+            };
+            count_words(self, bucket, &slabs[first * P::SLABS..], cells);
         }
     }
 
-    #[inline(always)]
-    fn count_trays<const W: usize>(
+    /// Counts the first `W` words of `nodes`.
+    fn count_words<const W: usize>(
         &mut self,
-        slabs: &[Slab],
-        free: &[Free],
-        trays: &[Tray],
-        counts: &mut [Counts],
+        bucket: &Bucket,
+        nodes: &[Slab],
+        cells: &mut [Cells],
     ) {
-        let LastTwo { p, columns, offset, ref batches, ref mut planes, ref mut second } = *self;
-        p.enable(
+        self.p.enable(
             #[inline(always)]
             || {
-                let (each, cells) = (W * P::SLABS, columns.cells());
-                for group in trays.chunks(GROUP) {
-                    let slab = |i: usize| {
-                        &slabs[group[(i / each).min(group.len() - 1)].first_slab::<P>() + i % each]
-                    };
-                    let blocks = planes.as_chunks_mut().0.iter_mut();
-                    for (i, block) in (0..group.len() * each).step_by(4).zip(blocks) {
-                        *block = p.turn_over([slab(i), slab(i + 1), slab(i + 2), slab(i + 3)]);
-                    }
-                    for (index, batch) in batches.iter().enumerate() {
-                        let counts = &mut counts[index * cells..][..cells];
-                        for (tray, planes) in group.iter().zip(planes.chunks_exact(each)) {
-                            let free = &free[usize::from(tray.bucket)];
-                            let pairs = &columns.pairs[free.first_pair as usize..];
-                            let offset = offset % 2;
-                            Turns::<P, W> { p, planes, offset, batch, free, pairs, second, counts }
-                                .take_all();
-                        }
-                    }
+                self.find_spared::<W>(bucket, nodes);
+                for batch in 0..self.batches.len() {
+                    self.count_batch::<W>(bucket, batch, &mut cells[batch..]);
                 }
             },
         );
     }
-}
 
-/// One tray of `W` words and one batch. Its bucket's free columns take turns, and each makes a
-/// pair with every earlier one.
-struct Turns<'a, P: Planes, const W: usize> {
-    p: P,
-    planes: &'a [Slab],
-    offset: usize,
-    batch: &'a Batch<P>,
-    free: &'a Free,
-    /// Those that are still to come.
-    pairs: &'a [Pair],
-    second: &'a mut [[P::Word; MOST_WORDS]; 16],
-    counts: &'a mut [Counts],
-}
-
-impl<P: Planes, const W: usize> Turns<'_, P, W> {
     #[inline(always)]
-    fn take_all(mut self) {
-        for turn in 0..usize::from(self.free.turns.end).min(16) {
-            self.take(turn);
+    fn find_spared<const W: usize>(&mut self, bucket: &Bucket, nodes: &[Slab]) {
+        // The remainders here change nothing. They spare the loops their bounds checks.
+        let (p, offset) = (self.p, self.offset % 2);
+        let fours = &nodes.as_chunks().0[..(W * P::SLABS).div_ceil(4)];
+        for (planes, &four) in self.planes.iter_mut().zip(fours) {
+            *planes = p.turn_over(four);
+        }
+        let free = &bucket.free[..usize::from(bucket.turns.end)];
+        for (spared, &column) in self.spared.iter_mut().zip(free) {
+            let column = usize::from(column % 16);
+            for (word, spared) in spared[..W].iter_mut().enumerate() {
+                let planes = &self.planes.as_flattened()[word * P::SLABS..];
+                *spared = p.spare(planes, offset + 15 - column, offset + column);
+            }
         }
     }
 
+    /// `cells` begins with this batch's cell of the first label.
     #[inline(always)]
-    fn take(&mut self, turn: usize) {
-        let (p, column) = (self.p, (self.free.order >> (4 * turn)) as usize % 16);
-        let [first_rows, second_rows] = self.batch.pickers;
-        let mut first = [P::Word::zeroed(); W];
-        for (w, first) in first.iter_mut().enumerate() {
-            let rows = p.spare(
-                &self.planes[w * P::SLABS..],
-                self.offset + 15 - column,
-                self.offset + column,
-            );
-            *first = p.pick(rows, first_rows);
-            self.second[turn][w] = p.pick(rows, second_rows);
-        }
-        if turn < usize::from(self.free.turns.start) {
-            return;
-        }
-        let pairs;
-        (pairs, self.pairs) = self.pairs.split_at(turn);
-        for (pair, second) in pairs.iter().zip(&self.second[..turn]) {
-            let mut sum = P::Word::zeroed();
-            for (&first, &second) in first.iter().zip(second) {
-                sum = p.count_common(sum, first, second);
+    fn count_batch<const W: usize>(&mut self, bucket: &Bucket, batch: usize, cells: &mut [Cells]) {
+        let (p, batches) = (self.p, self.batches.len());
+        let Batch { first_rows, second_rows, ref gates } = self.batches[batch];
+        let mut pairs = &self.columns.pairs[bucket.first_pair..];
+        for turn in 0..usize::from(bucket.turns.end).min(16) {
+            let mut first = [P::Word::zeroed(); W];
+            for (word, first) in first.iter_mut().enumerate() {
+                let spared = self.spared[turn][word];
+                *first = p.pick(spared, first_rows);
+                self.second[turn][word] = p.pick(spared, second_rows);
             }
-            let counts = &mut self.counts[usize::from(pair.label)];
-            p.add(counts, sum, self.batch.gates[usize::from(pair.gap)]);
+            if turn < usize::from(bucket.turns.start) {
+                continue;
+            }
+            let with_earlier;
+            (with_earlier, pairs) = pairs.split_at(turn);
+            for (pair, second) in with_earlier.iter().zip(&self.second) {
+                let mut sum = P::Word::zeroed();
+                for (&first, &second) in first.iter().zip(second) {
+                    sum = p.count_common(sum, first, second);
+                }
+                let cells = &mut cells[usize::from(pair.label) * batches];
+                p.add(cells, sum, gates[usize::from(pair.gap % 16)]);
+            }
         }
     }
 }

@@ -1,24 +1,32 @@
-//! The kernel of large boards. Its cost goes by the placement, and it keeps no shared lists.
+//! The kernel of large whole boards.
 //!
-//! Fix a colour's rows and columns on the X side. Row sets of the Y side that differ in two rows
-//! share all their placements but the last two queens, and those are counted in bulk. The
-//! pseudocode heads `fill.rs`, and docs/engines.md works through an example.
+//! Fix a colour's rows and columns on its X side. Row sets of the Y side that differ in two rows
+//! share all their queens but the last two, and those are counted in bulk. Such row sets are a
+//! *family*, and the rows that they share are its *stem*.
+//!
+//! Read `plain.rs` first: it is the whole method in a hundred lines. docs/engines.md works through
+//! an example. The other files, from the top down:
 //!
 //! | file | its job |
 //! |---|---|
-//! | `colour.rs` | the two sides of one colour, and their diagonals |
-//! | `images.rs` | pairs a unit's row sets with their twins |
+//! | `counter.rs` | says which units are counted together, and hands out their tiles |
+//! | `sample.rs` | estimates a block from a few fills |
+//! | `block.rs` | cuts a block of neighbouring units into tiles |
+//! | `rows.rs` | lists a block's row sets, each with its twin |
+//! | `lead.rs` | knows a block's column sets, and which cells of the two colours belong together |
 //! | `cover/` | gathers row sets into families |
-//! | `grow.rs` | places the queens of the X side and of a stem |
-//! | `nodes.rs` | keeps the nodes that several phases start from |
-//! | `buckets.rs` | files finished nodes by their odd columns |
-//! | `columns.rs` | numbers the sets of odd columns, and knows which lead to a wanted Y |
-//! | `last_two.rs` | counts the last two queens, for a whole batch of row sets at once |
-//! | `cells.rs` | the sums, narrow and wide, with their bounds and their products |
-//! | `fill.rs` | the cells of one family, for every Y |
-//! | `tile.rs` | fills both colours for two families, and multiplies their cells |
-//! | `counter.rs` | takes a unit through its tiles, or samples one |
+//! | `tile.rs` | fills both colours for two families |
+//! | `multiply.rs` | multiplies their cells, and gives each product to its unit |
+//! | `fill.rs` | makes the cells of one family, for every Y |
+//! | `columns.rs` | lists the phases of a fill, their buckets, and the cells that each feeds |
+//! | `layers.rs` | places the stem's queens that stand in central columns |
+//! | `grow.rs` | places all other queens but the last two |
+//! | `buckets.rs` | files finished nodes by their columns |
+//! | `last_two.rs` | counts the last two queens, for a batch of row sets at once |
+//! | `cells.rs` | has the widths of cells and of their products |
+//! | `colour.rs` | has the two sides of one colour, and their diagonals |
 
+mod block;
 mod buckets;
 mod cells;
 mod colour;
@@ -27,11 +35,16 @@ mod counter;
 mod cover;
 mod fill;
 mod grow;
-mod images;
 mod last_two;
-mod nodes;
+mod layers;
+mod lead;
+mod multiply;
+mod plain;
+mod rows;
+mod sample;
 #[cfg(test)]
 mod tests;
 mod tile;
 
+pub(super) use colour::Way;
 pub(super) use counter::{FamilyCounter, thread_memory};

@@ -27,34 +27,35 @@ impl Costs {
     /// of each kind to choose from. Two queens meet less often if their rows lie far apart, and that
     /// tells more in a crowded colour. The slope is fitted to real fills of n = 26 to 30.
     pub fn new(colour: Colour) -> Costs {
-        let (n, rows) = (colour.n as f64, colour.rows(1));
-        let slope = 13.5 * (colour.queens[0] + colour.queens[1]) as f64 / n;
+        let (n, rows) = (colour.n as f64, colour.y_side.rows.count);
+        let slope = 13.5 * colour.queens() as f64 / n;
         let apart = |gap: f64| (1.0 + slope * (gap - n / 3.0) / (n * n)).max(0.5);
         let beside_x_side = |row: usize| {
-            let from_centre = colour.board_row(1, row) as f64 - (n - 1.0) / 2.0;
+            let from_centre = colour.y_side.rows.on_board(row) as f64 - (n - 1.0) / 2.0;
             let mean_gap = n / 4.0 + from_centre * from_centre / n;
-            (0..colour.queens[0]).map(|_| apart(mean_gap)).product()
+            (0..colour.x_side.queens).map(|_| apart(mean_gap)).product()
         };
         let beside_x_side: Vec<f64> = (0..rows).map(beside_x_side).collect();
-        let order: Vec<usize> = colour.central_first(1, low_bits(rows)).collect();
+        let order: Vec<usize> = colour.central_first(low_bits(rows), colour.y_side.rows).collect();
 
         let spare = |queens: usize| (1.0 - queens as f64 / (0.75 * n)).max(0.15);
-        let on_x_side = |placed| (colour.queens[0] - placed) as f64 * spare(placed) * spare(placed);
+        let on_x_side =
+            |placed| (colour.x_side.queens - placed) as f64 * spare(placed) * spare(placed);
         let per_bucket =
-            (0..colour.queens[0]).map(on_x_side).product::<f64>() / colour.buckets() as f64;
+            (0..colour.x_side.queens).map(on_x_side).product::<f64>() / colour.buckets() as f64;
         let (mut nodes, mut making) =
             (vec![per_bucket; 1 << rows], vec![3.0 * MAKE * per_bucket; 1 << rows]);
-        let fits_a_stem = |set: &u32| set.count_ones() as usize + 2 <= colour.queens[1];
+        let fits_a_stem = |set: &u32| set.count_ones() as usize <= colour.stem_queens();
         for set in (1..=low_bits(rows)).filter(fits_a_stem) {
             let row = *order.iter().rfind(|&row| set >> row & 1 == 1).expect("it is not empty");
             let earlier = set ^ 1 << row;
             let placed = earlier.count_ones() as usize;
-            let spare = spare(colour.queens[0] + placed);
+            let spare = spare(colour.x_side.queens + placed);
             let beside_y_side =
                 members(earlier).map(|other| apart(2.0 * other.abs_diff(row) as f64));
             let open = spare * spare * beside_x_side[row] * beside_y_side.product::<f64>();
             let (set, earlier) = (set as usize, earlier as usize);
-            nodes[set] = nodes[earlier] * (colour.columns(1) - placed) as f64 * open;
+            nodes[set] = nodes[earlier] * (colour.y_side.columns.count - placed) as f64 * open;
             making[set] = making[earlier] + nodes[set] * MAKE;
         }
         Costs { nodes, making }

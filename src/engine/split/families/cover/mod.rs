@@ -1,22 +1,25 @@
 //! Gathers the row sets of a Y side into families.
 //!
-//! A *family* is a *stem* of rows, and row sets that each add two rows to it. The choice changes the
-//! time and never the count. It is seeded and uses only exactly rounded arithmetic, so that every
-//! machine takes the same steps.
+//! A row set's *stems* are its subsets with two rows fewer, and a *cover* is a choice of stems among
+//! which each row set has one. The choice changes the time and never the count. It is seeded and
+//! uses only exactly rounded arithmetic, so that every machine makes the same one.
 //!
 //! | file | its job |
 //! |---|---|
-//! | `links.rs` | which stems each row set has |
-//! | `cost.rs` | what a family with some stem is expected to cost |
-//! | `search.rs` | chooses cheap stems, among which every row set has one |
-//! | `seats.rs` | gives each row set to one of those, in few batches |
+//! | `links.rs` | which stems each set has |
+//! | `cost.rs` | what a stem is expected to cost |
+//! | `search.rs` | chooses a cheap cover |
+//! | `seats.rs` | gives each row set to one of its chosen stems, in few batches |
 
 mod cost;
 mod links;
 mod search;
 mod seats;
 
-use super::colour::Colour;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::colour::{Colour, Way};
 use crate::simd::planes::PAIRS;
 use cost::Costs;
 use links::Links;
@@ -24,12 +27,36 @@ use links::Links;
 /// The most batches in a family. The cells of a tile grow with its square.
 pub(super) const MOST_BATCHES: usize = 3;
 
-/// The search may take one move for so many cycles of the fills, so that it is a small part of them.
-const CYCLES_FOR_A_MOVE: f64 = 500_000.0;
+/// How long the search for families may take.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// How often each family will be filled.
+    fills: usize,
+}
 
-/// More moves for each row set gain little, and every probe of an estimate would pay for them.
-const MOST_MOVES_EACH: usize = 24;
+impl Effort {
+    /// No search at all.
+    #[cfg(test)]
+    pub const FIRST_FOUND: Effort = Effort { fills: 0 };
 
+    /// The search may take one move for so many cycles of the fills, so that it is a small part of them.
+    const CYCLES_FOR_A_MOVE: f64 = 500_000.0;
+
+    /// More moves for each set gain little.
+    const MOST_MOVES_EACH: usize = 24;
+
+    pub fn for_fills(fills: usize) -> Effort {
+        Effort { fills }
+    }
+
+    /// For a cover of so many sets, whose families take so many cycles if each is filled once.
+    fn moves(self, sets: usize, cycles: f64) -> usize {
+        let affordable = cycles * self.fills as f64 / Self::CYCLES_FOR_A_MOVE;
+        (affordable as usize).min(Self::MOST_MOVES_EACH * sets)
+    }
+}
+
+/// A stem of rows, and row sets that each add two rows to it.
 #[derive(Debug)]
 pub(super) struct Family {
     pub stem: u32,
@@ -51,13 +78,12 @@ impl Family {
     }
 }
 
-/// Puts each of `sets`, which are distinct row sets of the colour's Y side, into one family. Each
-/// family is to be filled `fills` times.
-pub(super) fn cover(colour: Colour, sets: &[u32], fills: usize) -> Vec<Family> {
-    let groups = if colour.queens[1] <= 2 || sets.is_empty() {
+/// Puts each of `sets`, which are distinct row sets of the colour's Y side, into one family.
+pub(super) fn families(colour: Colour, sets: &[u32], effort: Effort) -> Vec<Family> {
+    let groups = if colour.stem_queens() == 0 || sets.is_empty() {
         vec![(0, (0..sets.len()).collect())]
     } else {
-        group_by_stem(colour, sets, fills)
+        group_by_stem(colour, sets, effort)
     };
     let family = |stem: u32, members: &[usize]| Family {
         stem,
@@ -69,16 +95,18 @@ pub(super) fn cover(colour: Colour, sets: &[u32], fills: usize) -> Vec<Family> {
 }
 
 /// Each stem that is used, with the positions of its row sets.
-fn group_by_stem(colour: Colour, sets: &[u32], fills: usize) -> Vec<(u32, Vec<usize>)> {
-    let (links, costs) = (Links::new(colour.rows(1), sets), Costs::new(colour));
-    let expected = |(&rows, sets): (&u32, &Vec<u16>)| costs.family(rows, sets.len());
-    let cycles: Vec<f64> = links.rows.iter().zip(&links.sets_of).map(expected).collect();
-    let moves = |first_cover: f64| {
-        let all_fills = first_cover * (fills * colour.buckets()) as f64;
-        ((all_fills / CYCLES_FOR_A_MOVE) as usize).min(MOST_MOVES_EACH * sets.len())
-    };
-    let mut stems = search::choose(&links, &cycles, moves);
-    stems.sort_by(|&a, &b| costs.batch(links.rows[a]).total_cmp(&costs.batch(links.rows[b])));
-    let seated = seats::seat(&links, &stems);
-    stems.iter().map(|&stem| links.rows[stem]).zip(seated).collect()
+fn group_by_stem(colour: Colour, sets: &[u32], effort: Effort) -> Vec<(u32, Vec<usize>)> {
+    let (links, costs) = (Links::new(colour.y_side.rows.count, sets), Costs::new(colour));
+    let expected = |(&stem, sets): (&u32, &Vec<u16>)| costs.family(stem, sets.len());
+    let mut cycles: Vec<f64> = links.stems.iter().zip(&links.sets_of).map(expected).collect();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(colour.way as u64);
+    if colour.way == Way::Other {
+        // Another seed alone would still find the stems that are plainly the best.
+        cycles.iter_mut().for_each(|cycles| *cycles *= random.random_range(0.8..1.2));
+    }
+    let moves = |cycles: f64| effort.moves(sets.len(), cycles * colour.buckets() as f64);
+    let mut chosen = search::choose(&links, &cycles, random, moves);
+    chosen.sort_by(|&a, &b| costs.batch(links.stems[a]).total_cmp(&costs.batch(links.stems[b])));
+    let seated = seats::seat(&links, &chosen);
+    chosen.iter().map(|&stem| links.stems[stem]).zip(seated).collect()
 }

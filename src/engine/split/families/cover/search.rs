@@ -1,17 +1,17 @@
-//! Chooses stems of a low total cost, among which every row set has one.
+//! Chooses stems of a low total cost, among which every set has one.
 //!
-//! It is a local search for a weighted set cover. A row set with no chosen stem is *bare*.
+//! It is a local search for a weighted set cover. A set with no chosen stem is *bare*.
 //!
 //! ```text
-//! until no row set is bare: choose the best stem of a random bare one
+//! until no set is bare: choose the best stem of a random bare one
 //! for each move:
-//!     while no row set is bare: keep the cover if it is the cheapest yet, and drop the worst stem
-//!     choose the best stem of a random bare row set
+//!     while no set is bare: keep the cover if it is the cheapest yet, and drop the worst stem
+//!     choose the best stem of a random bare set
 //!     drop the worst stems, until the total is below the cheapest cover's
-//!     make each bare row set more urgent
+//!     make each bare set more urgent
 //! ```
 
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::links::Links;
@@ -19,7 +19,8 @@ use super::links::Links;
 /// A dropped stem waits so many moves, or the search would only undo its last one.
 const WAIT: usize = 2;
 
-struct Search<'a> {
+/// The cover that the search is changing, which need not be whole.
+struct Cover<'a> {
     links: &'a Links,
     costs: &'a [f64],
     random: Xoshiro256PlusPlus,
@@ -27,12 +28,12 @@ struct Search<'a> {
     chosen: Vec<u16>,
     total: f64,
     bare: Vec<u16>,
-    sets: Vec<RowSet>,
+    sets: Vec<Set>,
     stems: Vec<Stem>,
 }
 
 #[derive(Clone)]
-struct RowSet {
+struct Set {
     /// How many of its stems are chosen, and the xor of their numbers, which names a lone one.
     chosen: u8,
     chosen_xor: u16,
@@ -40,7 +41,7 @@ struct RowSet {
 }
 
 struct Stem {
-    /// The urgency of the row sets that are bare without it and not with it. An urgency grows by
+    /// The urgency of the sets that are bare without it and not with it. An urgency grows by
     /// one in a move, so this fits for 2^25 moves.
     stake: u32,
     per_cost: f32,
@@ -56,51 +57,56 @@ impl Stem {
 }
 
 /// `moves` says how long to search, given the cost of the first cover.
-pub(super) fn choose(links: &Links, costs: &[f64], moves: impl Fn(f64) -> usize) -> Vec<usize> {
-    let mut search = Search::new(links, costs);
-    while !search.bare.is_empty() {
-        search.choose_one();
+pub(super) fn choose(
+    links: &Links,
+    costs: &[f64],
+    random: Xoshiro256PlusPlus,
+    moves: impl Fn(f64) -> usize,
+) -> Vec<usize> {
+    let mut cover = Cover::new(links, costs, random);
+    while !cover.bare.is_empty() {
+        cover.choose_one();
     }
-    let (mut best, mut least) = (search.chosen.clone(), search.total);
+    let (mut best, mut least) = (cover.chosen.clone(), cover.total);
     let mut moves = 0..moves(least);
     assert!(moves.end < 1 << 25);
     loop {
-        while search.bare.is_empty() {
-            if search.total < least {
-                (best, least) = (search.chosen.clone(), search.total);
+        while cover.bare.is_empty() {
+            if cover.total < least {
+                (best, least) = (cover.chosen.clone(), cover.total);
             }
-            search.drop_worst(None);
+            cover.drop_worst(None);
         }
         if moves.next().is_none() {
             return best.into_iter().map(usize::from).collect();
         }
-        let newest = search.choose_one();
-        while search.total >= least && search.drop_worst(Some(newest)) {}
-        search.urge();
+        let newest = cover.choose_one();
+        while cover.total >= least && cover.drop_worst(Some(newest)) {}
+        cover.urge();
     }
 }
 
-impl<'a> Search<'a> {
-    fn new(links: &'a Links, costs: &'a [f64]) -> Self {
+impl<'a> Cover<'a> {
+    fn new(links: &'a Links, costs: &'a [f64], random: Xoshiro256PlusPlus) -> Self {
         let stem = |(sets, cost): (&Vec<u16>, &f64)| Stem {
             stake: sets.len() as u32,
             per_cost: cost.recip() as f32,
             changed: 0,
         };
-        Search {
+        Cover {
             links,
             costs,
-            random: Xoshiro256PlusPlus::seed_from_u64(0),
+            random,
             now: WAIT,
             chosen: Vec::new(),
             total: 0.0,
             bare: (0..links.stems_of.len() as u16).collect(),
-            sets: vec![RowSet { chosen: 0, chosen_xor: 0, urgency: 1 }; links.stems_of.len()],
+            sets: vec![Set { chosen: 0, chosen_xor: 0, urgency: 1 }; links.stems_of.len()],
             stems: links.sets_of.iter().zip(costs).map(stem).collect(),
         }
     }
 
-    /// Chooses the best stem of a random bare row set, and returns it.
+    /// Chooses the best stem of a random bare set, and returns it.
     fn choose_one(&mut self) -> u16 {
         self.now += 1;
         let bare = self.bare[self.random.random_range(0..self.bare.len() as u32) as usize];
@@ -109,7 +115,7 @@ impl<'a> Search<'a> {
             (stem.changed + WAIT < self.now, stem.worth())
         };
         let stems = &self.links.stems_of[usize::from(bare)];
-        let best = *stems.iter().max_by_key(merit).expect("a row set has a stem");
+        let best = *stems.iter().max_by_key(merit).expect("a set has a stem");
         self.chosen.push(best);
         self.total += self.costs[usize::from(best)];
         self.turn(best, true);
@@ -131,7 +137,7 @@ impl<'a> Search<'a> {
         true
     }
 
-    /// Tells a stem's row sets that it was chosen or dropped, and mends the other stems' stakes.
+    /// Tells a stem's sets that it was chosen or dropped, and mends the other stems' stakes.
     fn turn(&mut self, stem: u16, is_chosen: bool) {
         for &number in &self.links.sets_of[usize::from(stem)] {
             let set = &mut self.sets[usize::from(number)];

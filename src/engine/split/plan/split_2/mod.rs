@@ -4,10 +4,14 @@
 //! to the place of X. So X *leads*: a unit has the X of one rank, and the other sets up to that
 //! rank. The units of a lead share out its row sets.
 
+mod half;
 mod level;
 mod rank;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::sizes::Sizes;
 use level::Level;
@@ -42,6 +46,8 @@ pub(crate) struct Unit {
     pub sizes: Sizes,
     /// A, then B.
     pub rows: [Vec<RowHalf>; 2],
+    /// Which of those two lists its [neighbours](Units::neighbours) have other parts of.
+    pub short_half: usize,
     /// One set, or on a board of even size a set and its twin.
     pub xs: Vec<Weighted>,
     pub ys: Vec<Weighted>,
@@ -68,6 +74,7 @@ impl Lead {
 const MOST_PARTS: usize = 100;
 
 pub(crate) struct Units {
+    n: usize,
     levels: Vec<Level>,
     leads: Vec<Lead>,
     len: usize,
@@ -114,7 +121,11 @@ impl Units {
             lead.first_unit = len;
             len += lead.units();
         }
-        Units { levels, leads, len }
+        Units { n, levels, leads, len }
+    }
+
+    pub fn n(&self) -> usize {
+        self.n
     }
 
     pub fn len(&self) -> usize {
@@ -144,6 +155,13 @@ impl Units {
         let lead = self.lead(unit);
         let (index, [short, long]) = (unit - lead.first_unit, lead.parts);
         self.levels[lead.level].unit(lead.rank, [(index % short, short), (index / short, long)])
+    }
+
+    /// The units that differ from this one only in their short list, and the unit itself.
+    pub fn neighbours(&self, unit: usize) -> Range<usize> {
+        let Lead { first_unit, parts: [short, _], .. } = *self.lead(unit);
+        let first = unit - (unit - first_unit) % short;
+        first..first + short
     }
 
     /// The unit at `position`, in [0, 1), along the plan's cost, and the inverse of its share.

@@ -21,9 +21,14 @@ pub(crate) fn twin(set: u32, width: usize) -> u32 {
     rotate(reverse(set, width), width)
 }
 
+/// The lesser key of a set and its twin.
+pub(super) fn key_with_twin(set: u32, width: usize) -> u32 {
+    key(set, width).min(key(twin(set, width), width))
+}
+
 /// The least key among the sets that must rank alike.
 pub(super) fn rank(set: u32, width: usize, sizes: Sizes) -> u32 {
-    let with_twin = |set| key(set, width).min(key(twin(set, width), width));
+    let with_twin = |set| key_with_twin(set, width);
     match sizes.n {
         n if n % 2 == 1 => key(set, width),
         // A mirror maps this level onto itself, and each set onto a complement.

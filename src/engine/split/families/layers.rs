@@ -1,12 +1,12 @@
-//! Keeps the nodes that phases start from: the X side's placements, with a queen in each of some
-//! central columns.
+//! Places the queens of a stem that stand in central columns, which gives each phase its seeds.
 //!
-//! Each central column adds a *layer*. A layer has a list for each set of the stem's rows that those
-//! queens can stand in.
+//! The first *layer* has the X side's placements. Each further layer adds a queen in one central
+//! column, in any row of the stem. So a layer has a list of nodes for each set of rows that those
+//! queens can stand in. Phases that begin with the same columns share those layers.
 
 use std::ops::Range;
 
-use super::colour::Colour;
+use super::colour::Side;
 use super::grow::{Grower, open};
 use crate::bits::members;
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
@@ -75,6 +75,25 @@ impl Layer {
         List { falling: &self.falling[nodes.clone()], rising: &self.rising[nodes.clone()] }
     }
 
+    /// Becomes the nodes of `parents`, each with one more queen in this column and a row of the stem.
+    #[inline(always)]
+    fn follow<L: Lanes>(&mut self, l: L, parents: &Layer, side: Side, stem: u32, column: u32) {
+        // Each set of rows comes up once: when its highest row is added to the others.
+        let with_higher_row = |&(rows, _): &(u32, _)| {
+            members(stem).filter(move |row| 1 << row > rows).map(move |row| rows | 1 << row)
+        };
+        let mut sets: Vec<u32> = parents.lists.iter().flat_map(with_higher_row).collect();
+        sets.sort_unstable();
+        self.clear();
+        for rows in sets {
+            for row in members(rows) {
+                let at = parents.lists.partition_point(|(own, _)| *own < rows ^ 1 << row);
+                self.extend(l, parents.list(&parents.lists[at].1), side.diagonals(row), column);
+            }
+            self.end_list(rows);
+        }
+    }
+
     /// Adds the `parents` that have room for a queen in this row and column, with that queen.
     #[inline(always)]
     fn extend<L: Lanes>(&mut self, l: L, parents: List, row: [u32; 2], column: u32) {
@@ -135,41 +154,16 @@ impl Layers {
     pub fn with_columns<L: Lanes>(
         &mut self,
         l: L,
-        colour: Colour,
+        side: Side,
         stem: u32,
         columns: u32,
     ) -> impl Iterator<Item = (u32, List<'_>)> {
         let depth = columns.count_ones() as usize;
         self.0.resize_with(self.0.len().max(depth + 1), Layer::default);
         if let [.., parents, children] = &mut self.0[..=depth] {
-            children.clear();
-            // Each set of rows comes up once: when its highest row is added to the others.
-            let added = |&(rows, _): &(u32, _)| {
-                members(stem)
-                    .map(move |row| 1 << row)
-                    .filter(move |&row| row > rows)
-                    .map(move |row| row | rows)
-            };
-            let mut sets: Vec<u32> = parents.lists.iter().flat_map(added).collect();
-            sets.sort_unstable();
             l.enable(
                 #[inline(always)]
-                || {
-                    for rows in sets {
-                        for row in members(rows) {
-                            let at =
-                                parents.lists.partition_point(|(own, _)| *own < rows ^ 1 << row);
-                            let list = parents.list(&parents.lists[at].1);
-                            children.extend(
-                                l,
-                                list,
-                                colour.diagonals(1, row),
-                                1 << columns.ilog2(),
-                            );
-                        }
-                        children.end_list(rows);
-                    }
-                },
+                || children.follow(l, parents, side, stem, 1 << columns.ilog2()),
             );
         }
         let layer = &self.0[depth];

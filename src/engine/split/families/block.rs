@@ -1,0 +1,50 @@
+//! Neighbouring units as one piece of work, cut into tiles.
+//!
+//! A unit alone gives one colour only a few dozen row sets to make families of. Its neighbours
+//! differ from it in just that short list, so together they make larger families.
+
+use super::colour::Way;
+use super::cover::{Effort, Family};
+use super::lead::Lead;
+use super::rows::RowLists;
+use super::tile::Tile;
+use crate::engine::split::plan::split_2::Unit;
+use crate::simd::AnyBackend;
+
+pub(super) struct Tiles {
+    backend: AnyBackend,
+    pub units: usize,
+    pub lead: Lead,
+    pub rows: RowLists,
+    /// For each colour, the families of the row sets on its Y side.
+    pub families: [Vec<Family>; 2],
+}
+
+impl Tiles {
+    /// `effort` is told how often each family will be filled.
+    pub fn new(
+        backend: AnyBackend,
+        way: Way,
+        units: &[Unit],
+        effort: impl Fn(usize) -> Effort,
+    ) -> Tiles {
+        let (lead, rows) = (Lead::new(&units[0], way), RowLists::new(units));
+        let families = lead.colours.map(|colour| rows.families(colour, &effort));
+        Tiles { backend, units: units.len(), lead, rows, families }
+    }
+
+    pub fn len(&self) -> usize {
+        self.families[0].len() * self.families[1].len()
+    }
+
+    pub fn tile(&self, number: usize) -> Tile<'_> {
+        let [evens, odds] = &self.families;
+        self.tile_of([&evens[number / odds.len()], &odds[number % odds.len()]])
+    }
+
+    /// The whole tile of a family of each colour.
+    pub fn tile_of<'a>(&'a self, families @ [even, odd]: [&'a Family; 2]) -> Tile<'a> {
+        let Tiles { backend, lead, rows, .. } = self;
+        Tile { backend: *backend, lead, rows, families, filled: [&odd.members, &even.members] }
+    }
+}
