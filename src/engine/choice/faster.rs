@@ -11,7 +11,7 @@ use crate::job::{By, Problem};
 const LEAPERS_SPLIT_FROM: usize = 15;
 
 /// From this size on, it counts the tables of a whole board faster.
-const TABLES_SPLIT_FROM: usize = 18;
+const TABLES_SPLIT_FROM: usize = 17;
 
 /// In the time that the split engine takes to start, backtracking visits about this many nodes.
 const NODES_TO_START: f64 = 2e6;

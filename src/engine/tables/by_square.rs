@@ -67,7 +67,12 @@ impl SquaresPlan {
             SquareCounter::of(plan, |plan| counter(plan, share))
         };
         let slices = SliceCounter::new(&self.layout, open_square);
-        Box::new(TableCounter { plan: self, slices, simd, probe_memory: memory / threads as u64 })
+        Box::new(TableCounter {
+            plan: self,
+            slices,
+            simd,
+            probe_memory: memory / threads.max(1) as u64,
+        })
     }
 }
 

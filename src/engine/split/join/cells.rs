@@ -12,7 +12,7 @@ use bytemuck::{cast_ref, cast_slice, cast_slice_mut, pod_read_unaligned};
 use super::twins::Twins;
 use crate::simd::slabs::{Slab, Slabs};
 
-/// How many X share a slab of cells.
+/// A slab holds the cells of this many neighbouring labels X, which are called a *strip*.
 pub(super) const STRIP: usize = 32;
 
 pub(super) const CARRY: u16 = 1 << 15;
@@ -24,7 +24,7 @@ pub(super) struct Cells {
     strips: Range<usize>,
     xs: Range<usize>,
     ys: usize,
-    /// By Y and X.
+    /// What has been carried out of the narrow cells, by the labels Y and X.
     carried: BTreeMap<(usize, usize), u64>,
 }
 

@@ -132,6 +132,7 @@ impl OnBackend for Product<'_> {
     type Output = u128;
 
     fn run<B: Backend>(self, backend: B) -> u128 {
+        // A cell counts twice, for its transpose, if both of its labels are below these.
         let [x_below, y_below] = self.term.doubled_below;
         let weights = |x: usize| [self.x_weights[x] << u8::from(x < x_below), self.x_weights[x]];
         self.cells[0].dot(backend, &self.cells[1], y_below, weights) * u128::from(self.term.weight)

@@ -20,7 +20,7 @@ use crate::simd::slabs::{Slab, Slabs};
 
 type Counts = [Slab; STRIP];
 
-// One fold adds at most 64 bytes to a cell.
+// A block has 64 bytes, each of up to 255, so it adds less to a cell than a carry takes away.
 const _: () = assert!(64 * 255 < CARRY);
 
 #[derive(Default)]

@@ -13,7 +13,8 @@ use crate::engine::split::plan::split_1::Units;
 pub(super) enum Labels {
     /// Indexed by side (X or Y), by colour, and then by that colour's own column set.
     Ranks([[Vec<u16>; 2]; 2]),
-    /// For each colour. Y is counted from the right-hand edge, and then has the labels of X.
+    /// Those of a ring, for each colour. Its sets Y are read from the right-hand edge, which lets
+    /// them share the labels of the sets X.
     Twins([Twins; 2]),
 }
 

@@ -43,9 +43,9 @@ pub(super) fn usual_xs(units: &Units, level: usize, ys: usize) -> usize {
 /// How many joins a list serves once it is built. Only estimates use this.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reuse {
-    /// If it stays in memory for a whole level.
+    /// The joins that it serves if it stays in memory for a whole level.
     pub kept: f64,
-    /// If it stays only while neighbouring units need it.
+    /// Those that it serves if it stays only while neighbouring units need it.
     pub passing: f64,
 }
 

@@ -89,7 +89,8 @@ fn sieve<B: Slabs, const WITH_DIAGONALS: bool>(
             let mut len = 0;
             for (query, used) in from.queries[..slabs].iter().zip(&from.diagonals[..slabs]) {
                 assert!(len <= last_start);
-                // Copies, so that the compiler tests them once for both calls.
+                // Both calls below make the same test. With local copies, the compiler can see
+                // that the first call changes neither, and makes it only once.
                 let (query, used) = (&{ *query }, &{ *used });
                 if WITH_DIAGONALS {
                     backend.keep_words(used, used, taken, slab_at(diagonals, len));

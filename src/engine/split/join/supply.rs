@@ -19,7 +19,7 @@ use crate::engine::split::plan::sets::halves;
 use crate::engine::split::plan::spread;
 use crate::stop::Stop;
 
-/// All that a list depends on.
+/// Names a list in the cache. Two sub-boards with the same key have the same placements.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ListKey {
     pub shape: Shape,
@@ -35,12 +35,12 @@ impl ListKey {
     }
 }
 
-/// All that the cells of one colour depend on.
+/// Names the join of one colour. A term that has the key of the term before keeps its cells.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct JoinKey {
     pub queries: ListKey,
     pub patterns: ListKey,
-    /// Where the queries' rows lie, seen from the patterns.
+    /// The row of each query's queens, counted from the patterns' first row.
     pub query_rows: [i8; MAX_QUEENS],
     /// The labels of X.
     pub xs: Range<usize>,

@@ -3,13 +3,13 @@
 //! The costs are in cycles, roughly. They are the same for every back end, so that work counts
 //! are too, and halving or doubling one moves the time by only a few percent.
 
-/// To hold one query against a group's shared queen.
+/// The cost of testing one query against a group's shared queen.
 const FILTER: f64 = 0.8;
-/// To hold one query against a block.
+/// The cost of testing one query against a block.
 const STEP: f64 = 2.5;
 /// What each label of the queries costs a dense block, however few queries have it.
 const RUN: f64 = 28.0;
-/// To fill a block's table.
+/// The cost of filling a block's table.
 const TABLE: f64 = 800.0;
 
 /// Hits are rare enough to visit once a colour has this share of the queens.

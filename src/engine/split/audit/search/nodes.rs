@@ -11,7 +11,7 @@ use crate::simd::fields::{Fields, Sixteen};
 /// columns that it has taken.
 #[derive(Default)]
 pub(super) struct Nodes<const SIDES: usize> {
-    /// Both are longer than `len`, so that a step can write a child before it has judged it.
+    /// Both vectors are longer than `len`, so that a step can write a child before it has judged it.
     open: Vec<[Sixteen; SIDES]>,
     taken: Vec<Set>,
     len: usize,
@@ -117,7 +117,7 @@ pub(super) struct Step<'a, const SIDES: usize> {
 }
 
 impl<const SIDES: usize> Step<'_, SIDES> {
-    /// Whether so many children will lack room that it pays to look.
+    /// Whether to test each child for room, which pays only where many will lack it.
     pub fn prunes(&self) -> bool {
         self.room.iter().any(|room| room.spare <= 3)
     }

@@ -32,7 +32,8 @@ pub(super) struct Tiles<'a> {
     search: &'a SearchTables,
     terms: Terms<'a>,
     y_sets: Vec<Set>,
-    /// The rows of each colour's Y side: the sets B, and the sets not-A.
+    /// The row sets of each colour's Y side, each with its order of rows. Those of the even colour
+    /// are the sets B, and those of the odd colour the complements of the sets A.
     paths: [Vec<Path>; 2],
     twins: Vec<Twins>,
     /// Into how many pieces the two lists of paths are cut, and the list of twins.

@@ -26,12 +26,12 @@ use crate::engine::split::audit::sets::{Set, lines};
 use crate::simd::fields::Fields;
 use crate::stop::{Stop, Stopped};
 
-/// A list of the X side is full with so many nodes, and one of the Y side with so many. The
-/// latter are long because a stem pays for a fold with each list that it gets.
+/// How many nodes fill a list of the X side, and one of the Y side. The latter are long because a
+/// stem must turn its counters into cells after each list that it gets.
 const FULL: [usize; 2] = [1 << 9, 1 << 16];
 
-/// Lists are sorted at this height in the tree, where a set has so many cells that their counters
-/// crowd the second cache.
+/// Where a set has many cells, their counters overflow the second cache. Lists are then sorted at
+/// this height in the tree, so that neighbouring nodes use the same counters.
 const SORTED_HEIGHT: usize = 4;
 const SORTED_FROM_CELLS: usize = 2000;
 
@@ -41,7 +41,7 @@ pub(super) struct Walk<'a, F> {
     tree: &'a Tree,
     ranks: &'a Ranks,
     stop: &'a Stop,
-    /// Half the counters serve a stem with few sets, in little over half the time.
+    /// Counters for a stem with few sets, which are nearly twice as fast, and for any stem.
     leaves: (Leaves<'a, 4>, Leaves<'a, LAST_ROWS>),
     moves: Moves,
     starts: Vec<u32>,
