@@ -146,7 +146,8 @@ pub enum Error {
     /// One unit has two counts, so at least one computation went wrong.
     #[error(
         "unit {unit} counts {} in {:?} but {} in {:?}\n\
-         `nq-par verify --unit {unit}` with these files says which is right; delete the other line",
+         `nq-par verify --unit {unit}` with these files says which is right; delete the other line, or in a \
+         campaign run `nq-par mend`",
         counts[0], paths[0], counts[1], paths[1]
     )]
     Conflict {
@@ -188,6 +189,27 @@ pub enum Error {
     /// A [`board::Error`](crate::board::Error) that `?` converted. `downcast_ref` gives it back.
     #[error(transparent)]
     Board(Box<dyn std::error::Error + Send + Sync>),
+
+    /// A directory was to give the job, but holds no checkpoint.
+    #[error(
+        "there is no campaign in {0:?}: it holds no checkpoint\n\
+         check the name, or count with a size and --campaign to begin one"
+    )]
+    NoCampaign(PathBuf),
+
+    /// Only a whole count can be published.
+    #[error("only {units_done} of {units_total} units are counted; finish the count first")]
+    #[non_exhaustive]
+    Unfinished {
+        /// The units that the files hold.
+        units_done: usize,
+        /// The units of the job.
+        units_total: usize,
+    },
+
+    /// A count cannot be published, since one of its checks fails. The text says which.
+    #[error("this count cannot be published: {0}")]
+    InDoubt(String),
 }
 
 /// What is wrong with a checkpoint file. A file that is refused is left as it was.
@@ -248,8 +270,21 @@ pub enum CheckpointFault {
     InUse,
 
     /// It holds the second counts of an audit, where those of a count are wanted.
-    #[error("is the checkpoint of an audit, not of a count; give it only to `verify --checkpoint`")]
+    #[error(
+        "is the checkpoint of an audit, not of a count; give it to `verify --checkpoint` or `status`"
+    )]
     OfAnAudit,
+
+    /// It has zero bytes in place of its header.
+    #[error(
+        "holds zero bytes where its header should be, as a power cut can leave a new file; \
+         restore a copy, or delete it to start afresh"
+    )]
+    Zeroed,
+
+    /// It is a directory with files in it, where a new one is to be written.
+    #[error("is not empty; name a new directory")]
+    NotEmpty,
 }
 
 impl CheckpointFault {

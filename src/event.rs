@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::error::Error;
+use crate::error::{CheckpointFault, Error};
+use crate::origin::Counted;
 
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(Event<'_>);
 
@@ -15,7 +16,7 @@ pub enum Event<'a> {
     Began(Stage),
     /// How far the stage is: about ten times a second, and at its end.
     Progress(Progress),
-    /// The checkpoint holds some of the units already.
+    /// The checkpoint, or the campaign, holds some of the units already.
     #[non_exhaustive]
     Resumed {
         /// The checkpoint.
@@ -64,6 +65,28 @@ pub enum Event<'a> {
         /// That file.
         path: &'a Path,
     },
+    /// A file of a campaign cannot be used at all, so any units in it count as missing.
+    #[non_exhaustive]
+    PassedOver {
+        /// The file.
+        path: &'a Path,
+        /// What is wrong with it.
+        fault: &'a CheckpointFault,
+    },
+    /// The files hold several counts for one unit. Only the first few such units are reported.
+    #[non_exhaustive]
+    Disputed {
+        /// The unit's number.
+        unit: usize,
+        /// Each count, with its file and its run.
+        counts: &'a [Counted],
+    },
+    /// The plan has units of over ten minutes, and a stop loses those that are not finished.
+    #[non_exhaustive]
+    LongUnits {
+        /// About how long the longest takes on one core.
+        longest: Duration,
+    },
 }
 
 /// A stage of the work.
@@ -74,12 +97,14 @@ pub enum Stage {
     Count,
     /// The count by a second engine.
     CrossCheck,
-    /// The search for symmetric solutions. It reports no progress.
+    /// The search for symmetric solutions, which begins once for each of the two turns.
     Symmetric,
     /// The second count of recorded units.
     Verify,
     /// The sampling for an estimate. Its units are probes.
     Estimate,
+    /// The third count of the units whose first two counts differ.
+    Decide,
 }
 
 /// How far a stage is.

@@ -1,35 +1,87 @@
 //! Published counts and their sources. They are only ever compared with, never reported as results.
 
+use crate::job::{Leaper, Problem, Turn};
+
 const OEIS: &str = include_str!("../data/oeis.tsv");
 const RECORDS: &str = include_str!("../data/records.tsv");
 
 /// All solutions.
 const SOLUTIONS: &str = "A000170";
 /// Solutions up to rotation and reflection.
-pub(crate) const UNIQUE: &str = "A002562";
+const UNIQUE: &str = "A002562";
 /// Solutions that a half turn leaves unchanged.
-pub(crate) const HALF_TURN: &str = "A032522";
+const HALF_TURN: &str = "A032522";
 /// Solutions that a quarter turn leaves unchanged.
-pub(crate) const QUARTER_TURN: &str = "A033148";
+const QUARTER_TURN: &str = "A033148";
 /// Solutions for each column of the top row's queen: a triangle.
-pub(crate) const FIRST_ROW: &str = "A059963";
+const FIRST_ROW: &str = "A059963";
 /// The ways to fill the first k rows, over all k.
-pub(crate) const NODES: &str = "A319283";
+const NODES: &str = "A319283";
 /// Solutions on the torus.
-pub(crate) const TORUS: &str = "A051906";
+const TORUS: &str = "A051906";
 /// Solutions of queens that also make a leap.
-pub(crate) const LEAPERS: [([u32; 2], &str); 5] = [
+const LEAPERS: [([u32; 2], &str); 9] = [
     ([1, 2], "A051223"),
     ([1, 3], "A189864"),
+    ([1, 4], "A189865"),
     ([1, 5], "A189866"),
+    ([2, 3], "A189867"),
     ([2, 4], "A189868"),
+    ([2, 5], "A189869"),
+    ([3, 4], "A189870"),
     ([3, 5], "A189871"),
 ];
+/// Solutions of queens that also make a knight's leap, up to rotation and reflection.
+const UNIQUE_WITH_KNIGHT: &str = "A051224";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Published {
     pub value: u128,
     pub source: String,
+}
+
+/// The number of a problem's solutions.
+pub(crate) fn count(problem: &Problem) -> Option<Published> {
+    let sequence = match (leap_of(problem), problem.rules().torus, problem.turn()) {
+        _ if !problem.is_unconstrained() => return None,
+        (None, false, None) => return solutions(problem.n()),
+        (None, true, None) => TORUS,
+        (None, false, Some(Turn::Half)) => HALF_TURN,
+        (None, false, Some(Turn::Quarter)) => QUARTER_TURN,
+        (Some(leap), false, None) => LEAPERS.iter().find(|known| known.0 == leap)?.1,
+        _ => return None,
+    };
+    term(sequence, problem.n())
+}
+
+/// The number of a whole board's solutions up to rotation and reflection.
+pub(crate) fn unique(problem: &Problem) -> Option<Published> {
+    match (leap_of(problem), problem.rules().torus) {
+        (None, false) => term(UNIQUE, problem.n()),
+        (Some([1, 2]), false) => term(UNIQUE_WITH_KNIGHT, problem.n()),
+        _ => None,
+    }
+}
+
+/// The number of solutions whose queen of the top row stands in this column, from 0.
+pub(crate) fn first_row(problem: &Problem, column: usize) -> Option<Published> {
+    // That triangle is numbered straight through its rows, from 1.
+    let n = problem.n();
+    term(FIRST_ROW, n * (n - 1) / 2 + column + 1).filter(|_| is_ordinary(problem))
+}
+
+/// The sum of a table by depth.
+pub(crate) fn nodes(problem: &Problem) -> Option<Published> {
+    term(NODES, problem.n()).filter(|_| is_ordinary(problem))
+}
+
+fn is_ordinary(problem: &Problem) -> bool {
+    problem.is_unconstrained() && !problem.has_rules()
+}
+
+/// The leap, unless it runs along a line and so adds nothing to a queen.
+fn leap_of(problem: &Problem) -> Option<[u32; 2]> {
+    problem.rules().leaper.map(Leaper::lengths).filter(|&[a, b]| a != 0 && a != b)
 }
 
 fn rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {

@@ -12,10 +12,13 @@
 //! | count leapers, the torus, symmetric solutions, or a table | [`Rules`], [`Count::symmetric`], [`Count::breakdown`] |
 //! | predict the time and the result of a count | [`Count::estimate`] |
 //! | go on from a checkpoint, whatever it is of | [`Checkpoint`] |
+//! | count on many machines that come and go | [`Count::campaign`], [`Campaign`] |
 //! | see how far runs are, and whether they are alive | [`Statuses`] |
 //! | measure how a machine scales over threads | [`Count::bench`] |
 //! | add up the checkpoints of shards | [`Merge`] |
 //! | count a checkpoint's units again in another way | [`Verify`] |
+//! | replace a campaign's wrong counts | [`Mend`] |
+//! | write the folder that lets a stranger check a count | [`Publish`] |
 //! | list, find, check, read and draw boards | [`board`] |
 //!
 //! The library never prints or exits, and leaves rayon's global pool alone. With
@@ -31,9 +34,6 @@
 //! opt-level = 3
 //! ```
 
-// Until the new runner uses all of the engines' interface.
-#![allow(dead_code)]
-
 mod bits;
 pub mod board;
 mod checkpoint;
@@ -43,21 +43,24 @@ mod event;
 mod job;
 mod known;
 mod limits;
+mod origin;
 mod paths;
 mod pool;
 mod run;
 mod simd;
 mod stop;
-mod symmetric;
 
+pub use checkpoint::Digest;
 pub use error::{CheckpointFault, Error};
 pub use event::{Event, Progress, Stage};
-pub use job::{By, Engine, Leaper, Method, PlanName, Rules, Shard, Turn};
+pub use job::{By, Engine, Leaper, Method, PlanName, Problem, Rules, Shard, Turn};
 pub use limits::{MAX_N, MAX_SYMMETRIC_N, MAX_THREADS};
+pub use origin::{Counted, Run, VERSION, cpu_name};
 pub use pool::available_threads;
 pub use run::{
-    Breakdown, Check, Checkpoint, Count, CrossCheck, Estimate, Measured, Merge, Merged, Outcome,
-    Quantity, Running, Sample, Sampling, Scaling, Status, Statuses, Tally, Unique, Verdict,
+    AuditStatus, Breakdown, Campaign, CampaignStatus, Check, Checkpoint, Count, CrossCheck, Effort,
+    Estimate, Measured, Mend, Mended, Merge, Merged, Outcome, Publish, Published, Quantity,
+    Running, Sample, Sampling, Scaling, Status, Statuses, Suspect, Tally, Unique, Verdict,
     Verified, Verify, WrongUnit,
 };
 pub use simd::Simd;

@@ -57,6 +57,10 @@ impl Stop {
         work: impl FnOnce(&Stop) -> R,
     ) -> io::Result<R> {
         let inner = &self.inner();
+        // The timer's thread could start too late for a limit that has all but passed.
+        if limit < Duration::from_millis(1) {
+            inner.request();
+        }
         thread::scope(|scope| {
             // Nothing is ever sent. The channel closes when the work ends, which frees the timer.
             let (_working, ended) = mpsc::channel::<Infallible>();

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Fails if the library's top-level modules import each other in a circle, or if a frozen plan or a
-second opinion imports a kernel. Tests may import anything."""
+"""Fails if the library's top-level modules import each other in a circle, if files of the parts
+that a newcomer reads first do, or if a frozen plan or a second opinion imports a kernel. Tests may
+import anything."""
 
 import re
 import sys
@@ -9,6 +10,11 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2] / "src"
+
+PROGRAM = SOURCE / "bin" / "nq-par"
+
+# No file in one of these folders is part of a circle.
+WITHOUT_CIRCLES = (PROGRAM, *(SOURCE / part for part in ("run", "job", "checkpoint")))
 
 LEAVES = ("bits", "error", "job", "limits")
 
@@ -63,6 +69,49 @@ def imports(module: list[str], code: str) -> Iterator[list[str]]:
         yield start + [name for name in names if name not in ("crate", "super", "self")]
 
 
+def file_of(root: Path, names: list[str]) -> Path | None:
+    """The file that defines the item at this path. A folder's `mod.rs` may only pass it on."""
+    folder = root
+    for index, name in enumerate(names):
+        if (folder / f"{name}.rs").is_file():
+            return folder / f"{name}.rs"
+        if (folder / name).is_dir():
+            folder /= name
+        elif (folder / "mod.rs").is_file():
+            passed_on = flattened(product_code(folder / "mod.rs"))
+            home = re.search(rf"(?<![\w:])(?:self::)?(\w+)::{name}\b", passed_on)
+            return (home and file_of(folder, [home[1], *names[index:]])) or folder / "mod.rs"
+        else:
+            break
+    return None
+
+
+def circle_in(graph: dict[str, set[str]]) -> str | None:
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return " -> ".join(reversed(error.args[1]))
+    return None
+
+
+def circles_of_files() -> Iterator[str]:
+    for folder in WITHOUT_CIRCLES:
+        root = PROGRAM if folder == PROGRAM else SOURCE
+        graph: dict[str, set[str]] = {}
+        for file in sorted(folder.rglob("*.rs")):
+            parts = file.relative_to(root).with_suffix("").parts
+            module, code = [part for part in parts if part != "mod"], product_code(file)
+            paths = list(imports(module, code))
+            if file.name == "mod.rs":
+                paths += [[*module, child] for child in re.findall(r"\bmod (\w+);", code)]
+            imported = {file_of(root, names) for names in paths if "tests" not in (*parts, *names)}
+            graph[str(file.relative_to(SOURCE))] = {
+                str(other.relative_to(SOURCE)) for other in imported if other and other != file
+            }
+        if circle := circle_in(graph):
+            yield f"these files import each other: {circle}"
+
+
 def faults() -> Iterator[str]:
     root = flattened(product_code(SOURCE / "lib.rs"))
     home_of_export = {item: home for home, item in re.findall(r"(\w+)::(\w+)", root)}
@@ -70,7 +119,7 @@ def faults() -> Iterator[str]:
     modules = []
     for file in sorted(SOURCE.rglob("*.rs")):
         parts = [part for part in file.relative_to(SOURCE).with_suffix("").parts if part != "mod"]
-        if parts[0] in ("bin", "lib") or "tests" in parts:
+        if parts[0] in ("bin", "build", "lib") or "tests" in parts:
             continue
         module = "::".join(parts)
         modules.append(module)
@@ -92,10 +141,9 @@ def faults() -> Iterator[str]:
     for named in FROZEN | SECOND_OPINIONS:
         if named not in modules:
             yield f"there is no module {named}; correct this script"
-    try:
-        TopologicalSorter(graph).prepare()
-    except CycleError as error:
-        yield "these modules import each other: " + " -> ".join(reversed(error.args[1]))
+    if circle := circle_in(graph):
+        yield f"these modules import each other: {circle}"
+    yield from circles_of_files()
 
 
 if __name__ == "__main__":

@@ -51,6 +51,7 @@ grep '^| 16 | 14,772,512 | match | backtrack |.*sum of unit times' "$results/tab
 grep '^| 19 | 4,968,057,848 | match | split | 2 | 1 |' "$results/table.md"
 
 scripts/simulate.py "$results/q16.ckpt" --cores 1 4 --output "$results/simulation.json"
+scripts/campaign_scale.py --n 25 --files 20 --output "$results/campaign.json"
 scripts/sweep.py --n 14 --output "$results/sweep.json"
 cargo bench --locked --profile dev --bench sampled -- \
     --n 20 --probes 20 --output "$results/sampled.json"

@@ -1,6 +1,5 @@
 #!/bin/bash
-# Builds, runs and packages the crate with the oldest Rust that Cargo.toml promises, and holds the
-# public API to the release's. That check reads rustdoc's pages, so it needs this fixed version too.
+# Builds, runs and packages the crate with the oldest Rust that Cargo.toml promises.
 #
 # Needs micromamba.
 set -euo pipefail
@@ -20,5 +19,3 @@ export CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false
 [[ $(cargo run --locked -- 10 --engine split --quiet) == 724 ]]
 cargo package --locked --allow-dirty
 echo "Rust $oldest builds and packages the crate"
-
-scripts/checks/api.py

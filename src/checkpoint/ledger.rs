@@ -1,160 +1,192 @@
-//! All that some checkpoints of one job hold, with each unit once.
+//! All that is known of one job: what its checkpoints hold, and what this run has added.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::Duration;
 
-use super::format::{Entry, Header, Record};
-use super::input::GRACE;
-use super::read::{Ending, Reader, refusal};
+use super::entry::{Entry, Numbers, Pass, Purpose};
+use super::header::Header;
+use super::history::History;
+use super::reader::{Reader, refusal};
+use super::results::{Record, Results};
 use crate::engine::Plan;
-use crate::error::Error;
+use crate::error::{CheckpointFault, Error};
 use crate::event::{Event, Observer};
-use crate::job::Shard;
-use crate::stop::Stop;
+use crate::job::PlanName;
+use crate::origin::{Counted, Run};
+
+/// A broken machine can spoil thousands of units, and a few of them tell the story.
+const MOST_DISPUTES_NAMED: usize = 10;
 
 pub(crate) struct Ledger {
     pub header: Header,
-    pub shards: BTreeSet<Shard>,
-    /// In the order of reading. A count takes this vector over, so that it is never held twice.
-    records: Vec<Record>,
-    /// Each unit's place in `records`.
-    places: BTreeMap<u32, u32>,
-    /// Each file, and the place of the first record that it added.
-    paths: Vec<(PathBuf, u32)>,
-    /// For each unit with several counts, those after the first, each with its first file. `None`
-    /// where a second count is an error.
-    disputes: Option<BTreeMap<u32, Vec<(u128, PathBuf)>>>,
+    pub history: History,
+    /// The main pass comes first.
+    passes: Vec<(Pass, Results)>,
+    /// Never empty. New records belong to the last.
+    sources: Vec<Source>,
 }
 
+/// Where some records came from.
+struct Source {
+    /// Empty for records that this process has made.
+    path: PathBuf,
+    run: Option<Run>,
+}
+
+/// How far each pass of a ledger had got at some moment.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Position(Vec<usize>);
+
 impl Ledger {
-    pub(super) fn new(header: Header) -> Ledger {
-        let (shards, records, places, paths) = Default::default();
-        Ledger { header, shards, records, places, paths, disputes: None }
+    pub fn new(header: Header) -> Ledger {
+        let passes = vec![(Pass::Main, Results::new())];
+        let sources = vec![Source { path: PathBuf::new(), run: None }];
+        Ledger { header, history: History::default(), passes, sources }
     }
 
-    /// Reads files that must all belong to one job. Empty ones, which a run leaves for a moment
-    /// as it starts, are passed over. A stop ends a long read with [`Error::Stopped`].
-    pub fn read(paths: &[PathBuf], stop: &Stop, observe: Observer) -> Result<Ledger, Error> {
-        Ledger::read_into(Ledger::new, paths, stop, observe)
-    }
-
-    /// The same, but it keeps each count of a unit that has several, for an audit to decide.
-    pub fn read_with_disputes(
-        paths: &[PathBuf],
-        stop: &Stop,
-        observe: Observer,
-    ) -> Result<Ledger, Error> {
-        let new = |header| Ledger { disputes: Some(BTreeMap::new()), ..Ledger::new(header) };
-        Ledger::read_into(new, paths, stop, observe)
-    }
-
-    fn read_into(
-        new: fn(Header) -> Ledger,
-        paths: &[PathBuf],
-        stop: &Stop,
-        observe: Observer,
-    ) -> Result<Ledger, Error> {
-        let (mut ledger, started) = (None, Instant::now());
-        for path in paths {
-            if stop.is_requested() && started.elapsed() >= GRACE {
-                return Err(Error::Stopped);
-            }
-            if let Some(reader) = Reader::open(path, stop).map_err(|fault| refusal(fault, path))? {
-                let ledger = ledger.get_or_insert_with(|| new(reader.header().clone()));
-                ledger.absorb(path, reader, observe)?;
-            }
-        }
-        ledger.ok_or(Error::NoCheckpoint)
-    }
-
-    /// Adds the rest of a file, and tells how it ends.
-    pub(super) fn absorb(
-        &mut self,
-        path: &Path,
-        mut reader: Reader<impl BufRead>,
-        observe: Observer,
-    ) -> Result<Ending, Error> {
-        reader.header().expect(&self.header).map_err(|fault| fault.at(path))?;
-        self.paths.push((path.into(), self.records.len() as u32));
+    /// Reads the rest of a file.
+    pub(super) fn read(path: &Path, reader: &mut Reader<impl BufRead>) -> Result<Ledger, Error> {
+        let mut ledger = Ledger::new(reader.header.clone());
+        ledger.sources[0].path = path.into();
         while let Some(entry) = reader.next_entry().map_err(|fault| refusal(fault, path))? {
             match entry {
-                Entry::Unit(record) => self.add(record, path)?,
-                Entry::Shard(shard) => _ = self.shards.insert(shard),
+                Entry::Unit { pass, unit, result, time } => ledger.add(pass, unit, result, time)?,
+                Entry::Run(run) if ledger.sources.last().is_some_and(|last| last.run != run) => {
+                    ledger.sources.push(Source { path: path.into(), run });
+                }
+                _ => {}
             }
         }
-        let (damage, ending) = reader.condition();
-        if damage.lines > 0 {
-            observe(Event::Damaged { path, lines: damage.lines, first_line: damage.first_line });
-        }
-        Ok(ending)
+        ledger.history = reader.take_history();
+        Ok(ledger)
     }
 
-    fn add(&mut self, record: Record, path: &Path) -> Result<(), Error> {
-        let place = *self.places.entry(record.unit).or_insert(self.records.len() as u32);
-        let Some(known) = self.records.get(place as usize) else {
-            let bytes = size_of_val(&self.records[..]) as u64;
-            self.records.try_reserve(1).map_err(|_| Error::OutOfMemory { bytes })?;
-            self.records.push(record);
-            return Ok(());
-        };
-        if known.count == record.count {
-            return Ok(());
-        }
-        if let Some(disputes) = &mut self.disputes {
-            let others = disputes.entry(record.unit).or_default();
-            if others.iter().all(|&(count, _)| count != record.count) {
-                others.push((record.count, path.into()));
+    /// Takes in all that another ledger of the same job holds.
+    pub fn absorb(&mut self, other: Ledger) -> Result<(), Error> {
+        other.expect(&self.header)?;
+        self.history.join(other.history);
+        let first_source = self.sources.len() as u32;
+        self.sources.extend(other.sources);
+        for (pass, results) in other.passes {
+            for mut record in results.into_log() {
+                record.source += first_source;
+                self.insert(pass, record)?;
             }
-            return Ok(());
         }
-        Err(Error::Conflict {
-            unit: record.unit as usize,
-            counts: [known.count, record.count],
-            paths: [self.source(known).into(), path.into()],
+        Ok(())
+    }
+
+    /// Says which run counted the units that are added from now on.
+    pub fn begin(&mut self, run: Option<Run>) {
+        self.sources.push(Source { path: PathBuf::new(), run });
+    }
+
+    pub fn add(
+        &mut self,
+        pass: Pass,
+        unit: u32,
+        result: Numbers,
+        time: Duration,
+    ) -> Result<(), Error> {
+        self.insert(pass, Record::new(unit, result, time, self.sources.len() as u32 - 1))
+    }
+
+    fn insert(&mut self, pass: Pass, record: Record) -> Result<(), Error> {
+        let Ledger { passes, sources, .. } = self;
+        let index = passes.iter().position(|(known, _)| *known == pass).unwrap_or_else(|| {
+            passes.push((pass, Results::new()));
+            passes.len() - 1
+        });
+        let run = |record: &Record| sources[record.source as usize].run.as_ref();
+        passes[index].1.add(record, |record| run(record).map_or(0, |run| run.mending))
+    }
+
+    /// The results of the header's own plan.
+    pub fn main(&self) -> &Results {
+        &self.passes[0].1
+    }
+
+    pub fn results(&self, pass: Pass) -> &Results {
+        static NONE: Results = Results::new();
+        self.passes.iter().find(|(known, _)| *known == pass).map_or(&NONE, |(_, results)| results)
+    }
+
+    /// The plan by which an extra pass has begun, so that it can go on by the same.
+    pub fn plan_of(&self, wanted: Purpose) -> Option<PlanName> {
+        self.passes.iter().find_map(|&(pass, _)| match pass {
+            Pass::Extra(purpose, plan) if purpose == wanted => Some(plan),
+            _ => None,
         })
     }
 
-    /// The plan whose units the records count.
+    /// The plan whose units the main pass counts.
     pub fn plan(&self) -> Result<Box<dyn Plan>, Error> {
-        self.header.rebuild_plan().map_err(|fault| fault.at(&self.paths[0].0))
+        self.header.rebuild_plan().map_err(|fault| fault.at(&self.sources[0].path))
     }
 
     /// Refuses the files where `wanted` is at hand.
     pub fn expect(&self, wanted: &Header) -> Result<(), Error> {
-        self.header.expect(wanted).map_err(|fault| fault.at(&self.paths[0].0))
+        self.header.expect(wanted).map_err(|fault| fault.at(&self.sources[0].path))
     }
 
-    /// In the order of their units.
-    pub fn records(&self) -> impl ExactSizeIterator<Item = Record> + '_ {
-        self.places.values().map(|&place| self.records[place as usize])
+    /// Refuses the files of an audit.
+    pub fn expect_a_count(&self) -> Result<(), Error> {
+        let fault = |_| Err(CheckpointFault::OfAnAudit.at(&self.sources[0].path));
+        self.header.audit.map_or(Ok(()), fault)
     }
 
-    /// In no special order.
-    pub fn into_records(self) -> Vec<Record> {
-        self.records
+    /// The run that counted one of its records, if that is known.
+    pub fn run_of(&self, record: &Record) -> Option<&Run> {
+        self.sources[record.source as usize].run.as_ref()
     }
 
-    pub fn get(&self, unit: u32) -> Option<Record> {
-        self.places.get(&unit).map(|&place| self.records[place as usize])
+    /// The first file that holds one of its records.
+    pub fn path_of(&self, record: &Record) -> &Path {
+        &self.sources[record.source as usize].path
     }
 
-    /// The units that have several counts, in order.
-    pub fn disputed_units(&self) -> impl Iterator<Item = u32> {
-        self.disputes.iter().flat_map(|disputes| disputes.keys().copied())
+    /// Every run that it knows of, to read or to change.
+    pub fn runs_mut(&mut self) -> impl Iterator<Item = &mut Run> {
+        self.sources.iter_mut().filter_map(|source| source.run.as_mut())
     }
 
-    /// Each count of a unit, with the first file that holds it.
-    pub fn counts_of(&self, unit: u32) -> impl Iterator<Item = (u128, &Path)> {
-        let first = self.get(unit).map(|record| (record.count, self.source(&record)));
-        let others = self.disputes.as_ref().and_then(|disputes| disputes.get(&unit));
-        first.into_iter().chain(others.into_iter().flatten().map(|(count, path)| (*count, &**path)))
+    /// Describes one of its records, where that is in dispute with the `other` result.
+    pub fn describe(&self, record: &Record, other: &[u128]) -> Counted {
+        let differing = record.result.iter().zip(other).position(|(one, other)| one != other);
+        let (path, run) = (self.path_of(record).into(), self.run_of(record).cloned());
+        Counted { count: record.result[differing.unwrap_or(0)], path, run }
     }
 
-    /// The first file that holds a record of this ledger.
-    pub fn source(&self, record: &Record) -> &Path {
-        let place = self.places[&record.unit];
-        &self.paths[self.paths.partition_point(|&(_, first)| first <= place) - 1].0
+    /// Tells `observe` of the units that have several results. The first of them is the error.
+    pub fn check_disputes(&self, observe: Observer) -> Result<(), Error> {
+        let disputes = self.passes.iter().flat_map(|(_, results)| {
+            results.disputed().map(|unit| (unit as usize, Vec::from_iter(results.all_of(unit))))
+        });
+        let mut first = None;
+        for (unit, records) in disputes.take(MOST_DISPUTES_NAMED) {
+            let rival_of = |index: usize| &records[usize::from(index == 0)].result;
+            let describe = |index: usize| self.describe(records[index], rival_of(index));
+            let counts = Vec::from_iter((0..records.len()).map(describe));
+            observe(Event::Disputed { unit, counts: &counts });
+            first.get_or_insert(Error::Conflict {
+                unit,
+                counts: [counts[0].count, counts[1].count],
+                paths: [counts[0].path.clone(), counts[1].path.clone()],
+            });
+        }
+        first.map_or(Ok(()), Err)
+    }
+
+    pub(super) fn position(&self) -> Position {
+        Position(self.passes.iter().map(|(_, results)| results.position()).collect())
+    }
+
+    /// The records that have come since it was at that position.
+    pub(super) fn since(&self, position: &Position) -> impl Iterator<Item = (Pass, &Record)> {
+        let starts = position.0.clone().into_iter().chain(std::iter::repeat(0));
+        self.passes.iter().zip(starts).flat_map(|((pass, results), start)| {
+            results.since(start).map(move |record| (*pass, record))
+        })
     }
 }

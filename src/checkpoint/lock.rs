@@ -5,42 +5,64 @@
 //! the lock when its process dies, so a lock file that `kill -9` leaves behind blocks nothing.
 //!
 //! A run holds the lock alone. Whoever only looks shares it for an instant, and a run that starts
-//! in that instant waits.
+//! in that instant waits. Where the file system has no locks, the run's heartbeat stands in.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::pulse::Pulse;
+use super::heartbeat::Heartbeat;
+use super::system::{FileId, process_exists, was_removed};
 use crate::error::CheckpointFault;
 use crate::paths::lock_of;
 
 /// How long a run waits for those who only look.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// A pulse stands in for a lock that cannot be seen, until it is this old.
-const PULSE_LASTS: Duration = Duration::from_secs(60);
+/// A heartbeat shows that its run is alive, until it is this old.
+const HEARTBEAT_LASTS: Duration = Duration::from_secs(60);
+
+/// Without locks, two runs that start together both write their heartbeats. After this time each
+/// looks whose is left.
+const TIME_TO_SETTLE: Duration = Duration::from_millis(100);
 
 pub(super) struct Lock {
     path: PathBuf,
     file: File,
     /// False on a file system that has no locks.
     is_held: bool,
+    /// The directory in which the lock was taken.
+    directory: Option<FileId>,
 }
 
 impl Lock {
     pub fn acquire(checkpoint: &Path) -> Result<Lock, CheckpointFault> {
+        Lock::acquire_by(checkpoint, File::try_lock)
+    }
+
+    /// A test can stand in for a file system without locks through `try_lock`.
+    pub(super) fn acquire_by(
+        checkpoint: &Path,
+        try_lock: impl Fn(&File) -> Result<(), TryLockError>,
+    ) -> Result<Lock, CheckpointFault> {
         let (path, started) = (lock_of(checkpoint), Instant::now());
         // Bounded, because a file system may not count links.
         let mut retries = 0..3;
         loop {
             let file = open(&path).map_err(CheckpointFault::Write)?;
-            let is_held = match file.try_lock() {
+            let is_held = match try_lock(&file) {
                 Ok(()) if was_removed(&file) && retries.next().is_some() => continue,
-                Ok(()) => true,
-                Err(TryLockError::Error(_)) => false,
+                Ok(()) => {
+                    // This clears the heartbeat of a run that was killed.
+                    let _ = file.set_len(0);
+                    true
+                }
+                Err(TryLockError::Error(_)) => {
+                    claim_by_heartbeat(&file)?;
+                    false
+                }
                 Err(TryLockError::WouldBlock) => {
                     if file.try_lock_shared().is_err() || started.elapsed() > PATIENCE {
                         return Err(CheckpointFault::InUse);
@@ -50,9 +72,7 @@ impl Lock {
                     continue;
                 }
             };
-            // The pulse of a run that was killed.
-            let _ = file.set_len(0);
-            return Ok(Lock { path, file, is_held });
+            return Ok(Lock { directory: directory_of(&path), path, file, is_held });
         }
     }
 
@@ -62,12 +82,20 @@ impl Lock {
 
     /// Whether its file was deleted, perhaps with the whole directory, so that it guards nothing.
     pub fn is_lost(&self) -> bool {
-        was_removed(&self.file) && !names(&self.path, &self.file)
+        let id = |metadata: io::Result<Metadata>| FileId::of(&metadata.ok()?);
+        was_removed(&self.file) && id(self.path.metadata()) != id(self.file.metadata())
     }
 
-    /// A pulse is only a courtesy, so a failure to write it is none.
-    pub fn post(&mut self, pulse: &Pulse) {
-        let _ = self.file.rewind().and_then(|()| self.file.write_all(pulse.line().as_bytes()));
+    /// Whether its file still exists, but its path now leads to another directory. That is what an
+    /// unmounted disk leaves, and whatever is saved there is hidden once the disk is back.
+    pub fn is_out_of_reach(&self) -> bool {
+        let now = directory_of(&self.path);
+        now.is_some() && now != self.directory && !self.path.exists() && !was_removed(&self.file)
+    }
+
+    /// A heartbeat is only a courtesy, so a failure to write it is none.
+    pub fn post(&mut self, heartbeat: &Heartbeat) {
+        write_heartbeat(&self.file, heartbeat);
     }
 }
 
@@ -82,8 +110,8 @@ impl Drop for Lock {
 
 /// A run that is saving to a checkpoint.
 pub(crate) struct Holder {
-    /// `None` before its first pulse, and where locks forbid reading.
-    pub pulse: Option<Pulse>,
+    /// `None` before its first heartbeat, and where locks forbid reading.
+    pub heartbeat: Option<Heartbeat>,
 }
 
 impl Holder {
@@ -94,18 +122,49 @@ impl Holder {
         let locked = file.try_lock_shared();
         let _ = file.unlock();
 
-        let mut line = String::new();
-        let pulse = (&file).take(1024).read_to_string(&mut line).ok().and(Pulse::parse(&line));
-        let age = file.metadata().and_then(|file| file.modified()).ok()?.elapsed();
-        let recent = pulse.as_ref().filter(|_| age.unwrap_or_default() < PULSE_LASTS);
+        let heartbeat = read_heartbeat(&file);
+        let is_alive = |heartbeat: &&Heartbeat| shows_life(heartbeat, &file);
+        let alive = heartbeat.as_ref().filter(is_alive);
         let is_running = match locked {
             Err(TryLockError::WouldBlock) => true,
             // Some cluster file systems keep a lock within its node.
-            Ok(()) => recent.is_some_and(|pulse| !pulse.is_from_here()),
-            Err(TryLockError::Error(_)) => recent.is_some(),
+            Ok(()) => alive.is_some_and(|heartbeat| !heartbeat.is_from_here()),
+            Err(TryLockError::Error(_)) => alive.is_some(),
         };
-        is_running.then_some(Holder { pulse })
+        is_running.then_some(Holder { heartbeat })
     }
+}
+
+fn claim_by_heartbeat(file: &File) -> Result<(), CheckpointFault> {
+    if read_heartbeat(file).is_some_and(|heartbeat| shows_life(&heartbeat, file)) {
+        return Err(CheckpointFault::InUse);
+    }
+    let ours = Heartbeat::new(0.0, None);
+    write_heartbeat(file, &ours);
+    sleep(TIME_TO_SETTLE);
+    let is_another =
+        |left: Heartbeat| (left.process, left.host) != (ours.process, ours.host.clone());
+    if read_heartbeat(file).is_some_and(is_another) { Err(CheckpointFault::InUse) } else { Ok(()) }
+}
+
+/// A process on this machine can be asked for, so one that was killed is seen to be gone at once,
+/// and one that is only suspended keeps its file.
+fn shows_life(heartbeat: &Heartbeat, file: &File) -> bool {
+    let is_another_here = heartbeat.is_from_here() && heartbeat.process != std::process::id();
+    is_another_here.then(|| process_exists(heartbeat.process)).flatten().unwrap_or_else(|| {
+        let written = file.metadata().and_then(|file| file.modified());
+        written.is_ok_and(|time| time.elapsed().unwrap_or_default() < HEARTBEAT_LASTS)
+    })
+}
+
+fn read_heartbeat(mut file: &File) -> Option<Heartbeat> {
+    let mut line = String::new();
+    file.rewind().and_then(|()| file.take(1024).read_to_string(&mut line)).ok()?;
+    Heartbeat::parse(&line)
+}
+
+fn write_heartbeat(mut file: &File, heartbeat: &Heartbeat) {
+    let _ = file.rewind().and_then(|()| file.write_all(heartbeat.line().as_bytes()));
 }
 
 fn open(path: &Path) -> io::Result<File> {
@@ -123,25 +182,6 @@ fn open(path: &Path) -> io::Result<File> {
     })
 }
 
-/// Whether the file has no name any more, so that locking it guards nothing.
-#[cfg(unix)]
-fn was_removed(file: &File) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    file.metadata().is_ok_and(|metadata| metadata.nlink() == 0)
-}
-
-#[cfg(unix)]
-fn names(path: &Path, file: &File) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    matches!((path.metadata(), file.metadata()), (Ok(a), Ok(b)) if a.ino() == b.ino())
-}
-
-#[cfg(not(unix))]
-fn was_removed(_file: &File) -> bool {
-    false
-}
-
-#[cfg(not(unix))]
-fn names(_path: &Path, _file: &File) -> bool {
-    true
+fn directory_of(path: &Path) -> Option<FileId> {
+    FileId::of(&path.parent()?.metadata().ok()?)
 }

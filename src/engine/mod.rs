@@ -87,6 +87,17 @@ pub(crate) trait Plan: Send + Sync {
     /// their work asks for.
     fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Sampler + '_>;
 
+    /// A counter whose `threads` only probe, to predict a count on `_counting_threads`.
+    fn sampler(
+        &self,
+        simd: Simd,
+        threads: usize,
+        memory: u64,
+        _counting_threads: usize,
+    ) -> Box<dyn Sampler + '_> {
+        self.counter(simd, threads, memory)
+    }
+
     /// The same kernel, set to reach each unit's result along another way.
     fn rerun(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_> {
         self.counter(simd, threads, memory)
@@ -123,6 +134,7 @@ pub(crate) trait Counter: Send + Sync {
     }
 
     /// One unit's count, on this thread.
+    #[cfg(test)]
     fn count(&self, unit: usize, watch: &Watch) -> Result<u128, Halt> {
         Ok(self.open(&[unit as u32], watch.stop)?.count_alone(watch)?[0])
     }

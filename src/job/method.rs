@@ -15,11 +15,14 @@ pub enum Method {
     Search,
     /// One queen after the other: slow, and plainly right.
     Plain,
+    /// The kernel that made the count, along another way. It costs about one count, and guards
+    /// against faults of the hardware, but not against those of the method.
+    Rerun,
 }
 
 impl Method {
     /// Every method.
-    pub const ALL: &[Method] = &[Method::Search, Method::Plain];
+    pub const ALL: &[Method] = &[Method::Search, Method::Plain, Method::Rerun];
 }
 
 impl fmt::Display for Method {
@@ -27,6 +30,7 @@ impl fmt::Display for Method {
         f.pad(match self {
             Method::Search => "search",
             Method::Plain => "plain",
+            Method::Rerun => "rerun",
         })
     }
 }

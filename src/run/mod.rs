@@ -1,37 +1,36 @@
-//! The things that a caller runs: a count, an estimate, a bench, a merge, a look at the status of
-//! runs, and a verification.
+//! The things that a caller runs. Each is thin, over the runner and the forecast.
 //!
-//! [`Count`] gathers the settings. `execute` turns them into a plan and a list of pending units,
-//! `drive` hands those to the workers, and the calling thread tallies and saves what comes back.
-//! `forecast` is the one model of the time left; `meter` and `scout` feed it during a count.
+//! | here | its job |
+//! |---|---|
+//! | `count/`, `merge.rs`, `verify/` | the long jobs: each says which units it wants, and reports on them |
+//! | `status/`, `publish/` | look at files, and count nothing |
+//! | `runner/` | the one loop: pending units in; results, progress and saves out |
+//! | `forecast/` | estimates, and the time left |
+//! | `answer/` | adds up results, and checks the sum |
+//! | `planned.rs`, `deal.rs` | a problem with its plan, and which of its units a shard gets |
+//! | `options.rs`, `memory.rs`, `workers.rs` | the threads, memory and time that a job may use |
 
-mod bench;
-mod breakdown;
+mod answer;
 mod count;
 mod deal;
-mod drive;
-mod estimate;
-mod execute;
 mod forecast;
 mod memory;
 mod merge;
-mod meter;
-mod needs;
-mod resume;
-mod saver;
-mod scout;
+mod options;
+mod planned;
+mod publish;
+mod runner;
 mod status;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod verify;
+mod workers;
 
-pub use bench::Scaling;
-pub use breakdown::Breakdown;
-pub use count::{Count, Outcome};
-pub use estimate::{Estimate, Measured, Sampling};
+pub use answer::{Breakdown, Check, CrossCheck, Quantity, Tally, Unique, Verdict};
+pub use count::{Checkpoint, Count, Estimate, Outcome, Scaling};
+pub use forecast::{Measured, Sampling};
 pub use merge::{Merge, Merged};
-pub use resume::Checkpoint;
-pub use status::{Running, Status, Statuses};
-pub use tally::{Check, CrossCheck, Quantity, Tally, Unique, Verdict};
-pub use verify::{Sample, Verified, Verify, WrongUnit};
+pub use publish::{Publish, Published};
+pub use runner::Effort;
+pub use status::{AuditStatus, Campaign, CampaignStatus, Running, Status, Statuses};
+pub use verify::{Mend, Mended, Sample, Suspect, Verified, Verify, WrongUnit};

@@ -1,27 +1,42 @@
 //! The runner on made-up plans, which reach sums and costs that no quick board does.
 
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::deal::{deal, units_of};
-use super::drive::drive;
-use super::execute::Pass;
-use super::saver::Saver;
+use super::deal::{Share, fixed_deal};
+use super::options::{Destination, Options};
+use super::planned::Planned;
+use super::runner::{Runner, Saved, Work};
+use super::workers::run_workers;
 use super::*;
-use crate::checkpoint::{Header, Journal};
-use crate::engine::{Block, Counter, Halt, Plan, Probe, Sampler, Work, in_one_part};
+use crate::checkpoint::{Header, Ledger, Loader, Pass, Request};
+use crate::engine::{Block, Counter, Halt, Plan, Probe, Sampler, Watch};
 use crate::event::Stage;
-use crate::job::{Engine, Job, PlanName, Problem, Shard};
+use crate::job::{Engine, PlanName, Problem};
 use crate::pool::thread_pool;
 use crate::simd::Simd;
 use crate::stop::Stop;
 
-/// Every unit has the same count.
+/// Unit u counts `count + u` in each of its block's parts.
 struct MadeUp {
     costs: Vec<u64>,
     count: u128,
+    units_in_block: usize,
+    parts: usize,
+}
+
+impl MadeUp {
+    fn with_costs(costs: Vec<u64>) -> MadeUp {
+        MadeUp { costs, count: 0, units_in_block: 1, parts: 1 }
+    }
+
+    fn planned(self, n: usize) -> Planned {
+        Planned { header: Header::new(&Problem::whole(n), &self), plan: Box::new(self) }
+    }
 }
 
 impl Plan for MadeUp {
@@ -40,6 +55,9 @@ impl Plan for MadeUp {
     fn counter(&self, _simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Sampler + '_> {
         Box::new(self)
     }
+    fn rerun(&self, _simd: Simd, _threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
+        unreachable!("no test audits a made-up plan")
+    }
     fn auditor(&self, _: crate::Method, _: Simd) -> Box<dyn crate::engine::Auditor + '_> {
         unreachable!("no test audits a made-up plan")
     }
@@ -49,11 +67,26 @@ impl Counter for &MadeUp {
     fn simd(&self) -> Simd {
         Simd::Portable
     }
-    fn open(&self, _units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
-        Ok(in_one_part(move |_| Ok(self.count)))
+    fn block_len(&self, _pending: &[u32], _within: Duration) -> usize {
+        self.units_in_block
     }
-    fn work(&self) -> Work {
-        Work::default()
+    fn open(&self, units: &[u32], _stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
+        let results = units.iter().map(|&unit| self.count + u128::from(unit)).collect();
+        Ok(Box::new(MadeUpBlock { results, parts: self.parts }))
+    }
+}
+
+struct MadeUpBlock {
+    results: Vec<u128>,
+    parts: usize,
+}
+
+impl Block for MadeUpBlock {
+    fn parts(&self) -> usize {
+        self.parts
+    }
+    fn count(&self, _part: usize, _watch: &Watch) -> Result<Vec<u128>, Halt> {
+        Ok(self.results.clone())
     }
 }
 
@@ -63,35 +96,39 @@ impl Sampler for &MadeUp {
     }
 }
 
-fn header_of(n: usize, plan: &dyn Plan) -> Header {
-    Header::new(&Job::new(Problem::whole(n), None).unwrap(), plan)
-}
-
 #[test]
-fn sums_cross_32_and_64_bits_in_units_threads_and_files() {
-    for count in [(1 << 32) - 1, 1 << 32, (1 << 64) - 1, (1 << 64) + 1] {
-        let plan = Box::new(MadeUp { costs: vec![1; 1000], count });
-        let (header, setup) = (header_of(30, &*plan), Count::new(30).threads(3).setup().unwrap());
+fn sums_cross_32_and_64_bits_in_parts_units_threads_and_files() {
+    let counts = [(1 << 32) - 1, 1 << 32, (1 << 64) - 1, (1 << 64) + 1];
+    for (count, (units_in_block, parts)) in
+        counts.into_iter().zip([(1, 1), (1, 5), (7, 1), (64, 9)])
+    {
+        let planned = MadeUp { costs: vec![1; 1000], count, units_in_block, parts }.planned(30);
         let directory = tempfile::tempdir().unwrap();
         let path = directory.path().join("wide.ckpt");
-        let mut saver = Saver::new(Journal::new(&path), &header, None, Vec::new());
+        let destination = Destination::Checkpoint(path.clone());
+        let options = Options { destination, threads: Some(3), ..Options::default() };
+        let (means, observe) = (options.means().unwrap(), &mut |_: crate::Event| {});
 
-        let pass = Pass::new(Stage::Count, &header, plan, None, None, &setup).unwrap();
-        let pool = thread_pool(3).unwrap();
-        let (tally, ..) =
-            pass.run(&setup, &pool, Some(&mut saver), &Stop::new(), &mut |_| {}).unwrap();
-        assert_eq!(tally.count(), Some(1000 * count));
+        let work = Work::new(Stage::Count, Pass::Main, &planned, planned.units(), |_| false);
+        let runner =
+            Runner::new(&means, Saved::of_a_count(&means, observe).unwrap(), &planned.header);
+        let ended = runner
+            .run(Request::default(), observe, |it, observe| it.count(&work, observe).map(drop));
+        assert_eq!(ended.unwrap().effort.units_counted, 1000);
 
-        assert!(saver.finish(&[], &mut |_| {}).error.is_none());
-        let ledger = Journal::open(&path, &Stop::new(), &mut |_| {}).unwrap().1.unwrap();
-        assert_eq!(ledger.records().map(|record| record.count).sum::<u128>(), 1000 * count);
+        let saved = Loader::new(&Stop::new(), observe).counts(&[path]).unwrap();
+        let results = saved.main().records().map(|record| record.result[0]);
+        assert!(results.eq((0..1000).map(|unit| parts as u128 * (count + unit))));
+        let total = Tally::of(&planned, &Share::whole(&planned), saved.main()).count();
+        assert_eq!(total, Some(parts as u128 * (1000 * count + 499_500)));
     }
 }
 
 fn finished(n: usize, count: u128) -> Tally {
-    let mut tally = Tally::new(&header_of(n, &MadeUp { costs: vec![1], count }), None, 1, 1);
-    tally.add(count, 1, Duration::ZERO);
-    tally
+    let planned = MadeUp::with_costs(vec![1]).planned(n);
+    let mut ledger = Ledger::new(planned.header.clone());
+    ledger.add(Pass::Main, 0, [count].into(), Duration::ZERO).unwrap();
+    Tally::of(&planned, &Share::whole(&planned), ledger.main())
 }
 
 #[test]
@@ -122,28 +159,42 @@ fn burnsides_lemma_can_refute_a_count_but_not_confirm_it() {
 #[test]
 #[should_panic(expected = "the observer failed")]
 fn a_panic_in_the_observer_does_not_wait_for_the_count() {
-    drive(&thread_pool(2).unwrap(), 2, usize::MAX / 2, Ok, |_| panic!("the observer failed"))
-        .unwrap();
+    let fail = |_| panic!("the observer failed");
+    run_workers(&thread_pool(2).unwrap(), |_| Ok(Some(())), fail).unwrap();
 }
 
 #[test]
 fn a_lack_of_memory_ends_the_work_with_an_error_and_keeps_the_finished_units() {
-    let work = |task| {
+    let (next, finished) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+    let work = |_| {
+        let task = next.fetch_add(1, Ordering::Relaxed);
         crate::engine::reserve(&mut Vec::<u8>::new(), if task < 5 { 1 } else { usize::MAX })?;
-        Ok(task)
+        Ok(Some(task))
     };
-    let mut finished = Vec::new();
-    let ended = drive(&thread_pool(1).unwrap(), 1, 100, work, |tasks| finished.extend(tasks));
+    let keep = |tasks| {
+        finished.lock().unwrap().extend(tasks);
+        Ok(())
+    };
+    let ended = run_workers(&thread_pool(1).unwrap(), work, keep);
     assert!(matches!(ended, Err(crate::Error::OutOfMemory { .. })), "{ended:?}");
-    assert_eq!(finished, [0, 1, 2, 3, 4]);
+    assert_eq!(finished.into_inner().unwrap(), [0, 1, 2, 3, 4]);
+}
+
+#[test]
+fn a_campaign_deals_record_boards_in_long_runs() {
+    for (n, shards) in [(28, 100), (30, 100), (30, 1000)] {
+        let planned = Planned::new(&Problem::whole(n), "split-2".parse().unwrap()).unwrap();
+        let shares = Share::all(shards, true, &planned);
+        let shortest = shares.iter().flat_map(|share| &share.runs).map(|run| run.len()).min();
+        assert!(shortest >= Some(100), "{shortest:?} of n = {n} in {shards} shards");
+    }
 }
 
 /// Shards of different releases must fit together, so this assignment never changes.
 #[test]
 fn the_deal_is_frozen() {
-    let plan =
-        MadeUp { costs: (1..=200).rev().map(|unit| unit % 7 + unit / 50 + 1).collect(), count: 0 };
-    let owners: String = deal(&plan, 2)
+    let plan = MadeUp::with_costs((1..=200).rev().map(|unit| unit % 7 + unit / 50 + 1).collect());
+    let owners: String = fixed_deal(&plan, 2)
         .flat_map(|(shard, run)| run.map(move |_| shard.index().to_string()))
         .collect();
     let expected = [
@@ -160,13 +211,13 @@ fn the_deal_is_frozen() {
 #[test]
 fn the_shards_of_the_real_plans_are_frozen() {
     let describe = |(name, n, row_set): (&str, usize, Option<u32>)| {
-        let job = Job::new(Problem::whole(n), row_set).unwrap();
-        let plan = name.parse::<PlanName>().unwrap().build(&job.problem()).unwrap();
+        let problem = row_set.into_iter().fold(Problem::whole(n), Problem::within_row_set);
+        let Planned { header, plan } = Planned::new(&problem, name.parse().unwrap()).unwrap();
         let [few, many] = [8, 1000].map(|shards| {
-            let owners = deal(&*plan, shards).flat_map(|(shard, run)| run.map(move |_| shard));
+            let owners =
+                fixed_deal(&*plan, shards).flat_map(|(shard, run)| run.map(move |_| shard));
             crc32fast::hash(&Vec::from_iter(owners.flat_map(|shard| shard.index().to_le_bytes())))
         });
-        let header = Header::new(&job, &*plan);
         format!("{header}: {} {} {few:08x} {many:08x}", header.units, header.cost)
     };
     let jobs = [
@@ -202,19 +253,23 @@ proptest! {
     })]
 
     #[test]
-    fn shards_divide_the_units_and_differ_by_at_most_one(
-        costs in prop::collection::vec(1..1000u64, 0..2000),
+    fn both_deals_divide_the_units_into_shards_of_about_equal_cost(
+        costs in prop::collection::vec(1..1000u64, 0..4000),
         shards in 1..40u32,
+        in_campaign: bool,
     ) {
-        let plan = MadeUp { costs, count: 0 };
-        let parts: Vec<Vec<u32>> =
-            (1..=shards).map(|index| units_of(Shard::new(index, shards).unwrap(), &plan).collect()).collect();
-        let mut all = parts.concat();
+        let heaviest = costs.iter().copied().max().unwrap_or(0);
+        let planned = MadeUp::with_costs(costs).planned(8);
+        let shares = Share::all(shards, in_campaign, &planned);
+        let mut all = Vec::from_iter(shares.iter().flat_map(Share::units));
         all.sort_unstable();
-        prop_assert_eq!(all, Vec::from_iter(0..plan.units() as u32));
+        prop_assert_eq!(all, Vec::from_iter(planned.units()));
 
-        let load = |part: &Vec<u32>| part.iter().map(|&unit| plan.costs[unit as usize]).sum::<u64>();
-        let spread = parts.iter().map(load).max().unwrap() - parts.iter().map(load).min().unwrap();
-        prop_assert!(spread <= plan.costs.iter().copied().max().unwrap_or(0));
+        // Each run of a campaign can be off by half a unit at either end.
+        let runs = shares.iter().map(|share| share.runs.len() as u64).max().unwrap_or(0);
+        let loads = || shares.iter().map(|share| share.cost);
+        let spread = loads().max().unwrap() - loads().min().unwrap();
+        let allowed = if in_campaign { 2 * runs * heaviest } else { heaviest };
+        prop_assert!(spread <= allowed);
     }
 }

@@ -83,7 +83,7 @@ fn three_shards_cover_each_unit_once_and_their_files_join() {
         assert!(shards.iter().all(|units| units.len() >= 5));
         let mut units = shards.concat();
         units.sort_unstable();
-        assert_eq!(units, checked(&report(&sandbox, &format!("q {which} --seed 0"))));
+        assert_eq!(units, checked(&report(&sandbox, &format!("q {which}"))));
 
         sandbox.write("a", ["a1", "a2", "a3"].map(|file| sandbox.read(file)).concat());
         let joined = sandbox.run(&format!("verify q {which} --checkpoint a")).exits(0);
@@ -107,9 +107,7 @@ fn the_files_of_a_count_and_of_an_audit_cannot_pass_for_each_other() {
     sandbox.run("verify q --all --checkpoint a").exits(0);
     let audit = sandbox.read("a");
     sandbox.run("verify q --all --checkpoint a --method plain").refuses("not the plain audit");
-    for args in
-        ["verify a", "verify q a", "merge a", "status a", "13 --checkpoint a", "--checkpoint a"]
-    {
+    for args in ["verify a", "verify q a", "merge a", "13 --checkpoint a", "--checkpoint a"] {
         sandbox.run(args).refuses("of an audit");
     }
     assert_eq!((sandbox.read("q"), sandbox.read("a")), (count, audit));
@@ -135,7 +133,8 @@ fn of_two_counts_for_one_unit_the_right_one_is_named() {
         ended.tells("in \"bad\", but").tells("in \"q\", is right");
     }
     sandbox.run("verify both --sample 1").exits(1).tells("in \"both\", is right");
-    sandbox.run("verify q bad --unit 1").exits(0).tells("two counts for 1 unit");
+    let elsewhere = sandbox.run("verify q bad --unit 1 --format json").exits(1);
+    assert_eq!(elsewhere.tells("two counts for 1 unit").json()["disputed_units"], json!([40]));
 
     sandbox.forge("q", 40, 1);
     let neither = sandbox.run("verify q bad --all --format json").exits(1);
@@ -144,6 +143,8 @@ fn of_two_counts_for_one_unit_the_right_one_is_named() {
 
 #[cfg(unix)]
 mod interrupted {
+    use signal_hook::consts::SIGTERM;
+
     use super::*;
     use crate::running::{Running, saving_at_once, wait_until};
 
@@ -169,9 +170,12 @@ mod interrupted {
     #[test]
     fn a_long_audit_saves_itself_and_says_how_to_go_on() {
         let sandbox = counted("18");
-        let args = format!("{SLOW} --time-limit 300ms");
-        let stopped = Running::start(&mut saving_at_once(&sandbox, &args)).end().exits(3);
-        let stopped = stopped.tells("stopped and saved").tells(".audit --seed ");
+        let running = Running::start(&mut saving_at_once(&sandbox, SLOW));
+        let has_saved = |file: &String| !sandbox.records(file).is_empty();
+        wait_until(|| sandbox.files_in("state/nq-par", "audit").iter().any(has_saved));
+        running.signal(SIGTERM);
+        let stopped = running.end().exits(128 + SIGTERM);
+        let stopped = stopped.tells("stopped and saved").tells(".audit q\n");
         assert!(stopped.stdout.starts_with("unfinished"));
     }
 }

@@ -48,8 +48,9 @@ fn a_file_changed_in_any_byte_gives_no_wrong_total() {
         changed[position] ^= 1;
         resumes_or_is_refused(&sandbox, &changed)
     });
-    let records: usize = sandbox.records("whole").iter().map(|line| line.len() + 1).sum();
-    assert_eq!(accepted.count(), records);
+    let header_bytes: usize =
+        sandbox.read("whole").split_inclusive('\n').take(10).map(str::len).sum();
+    assert_eq!(accepted.count(), whole.len() - header_bytes);
 }
 
 #[test]
@@ -105,7 +106,7 @@ fn files_of_other_jobs_and_kinds_are_refused_untouched() {
     let sandbox = Sandbox::new();
     sandbox.result("8 --prefix-rows 2 --place b4 --checkpoint placed");
     sandbox.result("8 --prefix-rows 2 --checkpoint whole");
-    sandbox.write("newer", sandbox.read("whole").replace("checkpoint 1", "checkpoint 2"));
+    sandbox.write("newer", sandbox.read("whole").replace("checkpoint 2", "checkpoint 3"));
     sandbox.write("notes", "buy milk\n");
     let cases = [
         ("whole", "9", "another job"),

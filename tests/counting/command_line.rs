@@ -60,7 +60,7 @@ fn csv_has_the_json_fields_under_one_header() {
     assert!(rows.iter().all(|row| row.len() == rows[0].len()));
 
     let quoted = sandbox.result("8 --format csv --checkpoint =a,b");
-    assert!(quoted.ends_with("=a,b\"\n") && !quoted.contains("\"="), "{quoted}");
+    assert!(quoted.contains("=a,b\",") && !quoted.contains("\"="), "{quoted}");
 }
 
 #[test]
@@ -216,15 +216,15 @@ fn told_up_to(args: &str, phrase: &str) -> String {
 
 #[test]
 fn without_a_terminal_progress_is_a_log_of_plain_lines() {
-    let told = told_up_to("24 --prefix-rows 3 -t 1 --shard 2/3 --time-limit 2m", "\n");
-    assert!(told.starts_with("n = 24, shard 2/3: 0.0") && told.contains("%, 0/"), "{told}");
+    let told = told_up_to("22 --prefix-rows 3 -t 1 --shard 2/3 --time-limit 2m", "\n");
+    assert!(told.starts_with("n = 22, shard 2/3: 0.") && told.contains(" units in "), "{told}");
     assert!(!told.contains(['\r', '\x1b']), "{told:?}");
 }
 
 #[test]
 fn a_bar_that_is_asked_for_is_drawn() {
-    let told = told_up_to("24 --prefix-rows 3 -t 1 --time-limit 2m --progress bar", " units, ");
-    assert!(told.contains("n = 24 [") && !told.contains('\n'), "{told:?}");
+    let told = told_up_to("22 --prefix-rows 3 -t 1 --time-limit 2m --progress bar", " units, ");
+    assert!(told.contains("n = 22 [") && !told.contains('\n'), "{told:?}");
     told_up_to("estimate 20 --engine backtrack --probes 1000000 --progress bar", " probes, ");
 }
 

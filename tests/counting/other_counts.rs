@@ -28,6 +28,11 @@ fn the_first_terms_of_each_sequence_match() {
         ("1..13 --leaper 1,2", "A051223"),
         ("1..12 --leaper 1,3", "A189864"),
         ("1..12 --leaper 5,1", "A189866"),
+        ("1..12 --leaper 1,4", "A189865"),
+        ("1..12 --leaper 2,3", "A189867"),
+        ("1..12 --leaper 2,5", "A189869"),
+        ("1..12 --leaper 3,4", "A189870"),
+        ("1..13 --leaper 1,2 --unique", "A051224"),
         ("1..12 --leaper 2,4", "A189868"),
         ("1..12 --leaper 3,5", "A189871"),
         ("1..13 --torus", "A051906"),
@@ -141,7 +146,8 @@ fn a_time_limit_ends_the_widest_board_and_a_table() {
         .exits(3);
     sandbox.run("--checkpoint a --time-limit 200ms").exits(3);
     for by in ["square", "depth"] {
-        sandbox.run(&format!("24 --by {by} --time-limit 200ms")).exits(3).prints("");
+        let ended = sandbox.run(&format!("24 --by {by} --time-limit 200ms")).exits(3);
+        assert!(ended.stdout.starts_with("unfinished: "), "{ended:?}");
     }
 }
 
@@ -163,8 +169,7 @@ fn what_makes_no_sense_is_refused_with_the_reason() {
         ("8 --leaper 1,2 --engine split", "split engine"),
         ("8 --torus --plan split-2", "split engine"),
         ("8 --by depth --engine split", "split engine"),
-        ("8 --by square --checkpoint a", "a table has many"),
-        ("8 --by square --shard 1/2", "a table has many"),
+        ("8 --by square --shard 1/2 --format svg", "no shard"),
         ("8 --by square --cross-check", "a table has many"),
         ("8 --by square --unique", "every solution"),
         ("8 --format svg", "--by square"),

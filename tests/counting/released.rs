@@ -1,13 +1,11 @@
-//! Checkpoints that each plan's first release wrote. Every later one must read and finish them, so the
-//! files in `format-1` are never made again.
+//! Files that the first release of each format and plan wrote. Every later one must read and finish
+//! them, so the files in `format-1` and `format-2` are never made again.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
 
 use serde_json::json;
 
-use crate::sandbox::{Ended, Sandbox};
+use crate::sandbox::Sandbox;
 
 /// Each has a finished file, and one with `-half` in its name.
 const JOBS: [(&str, &str, &str); 14] = [
@@ -28,11 +26,8 @@ const JOBS: [(&str, &str, &str); 14] = [
 ];
 
 fn sandbox_with(names: &[&str]) -> Sandbox {
-    let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/counting/format-1");
     let sandbox = Sandbox::new();
-    for name in names {
-        sandbox.write(name, fs::read(directory.join(format!("{name}.ckpt"))).unwrap());
-    }
+    names.iter().for_each(|name| sandbox.copy_fixture(&format!("format-1/{name}.ckpt"), name));
     sandbox
 }
 
@@ -65,10 +60,36 @@ fn a_half_finished_file_is_finished_with_the_same_units() {
 }
 
 #[test]
-fn the_published_run_of_23_adds_up() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("results/q23.ckpt");
-    let merged: Ended = Sandbox::new().command("merge").arg(path).output().unwrap().into();
-    merged.exits(0).prints("24233937684440\n");
+fn the_real_runs_of_23_and_24_add_up() {
+    let sandbox = sandbox_with(&["q23", "q24"]);
+    sandbox.run("merge q23").exits(0).prints("24233937684440\n");
+    sandbox.run("merge q24").exits(0).prints("227514171973736\n");
+}
+
+#[test]
+fn an_audit_goes_on_with_the_same_sample() {
+    for (name, method, which) in
+        [("split-13", "search", "--sample 30"), ("backtrack-11", "plain", "--all")]
+    {
+        let sandbox = sandbox_with(&[name]);
+        sandbox.copy_fixture(&format!("format-1/{name}-{method}.audit"), "whole");
+        sandbox.copy_fixture(&format!("format-1/{name}-{method}-half.audit"), "half");
+        for file in ["whole", "half"] {
+            let held = sandbox.records(file).len();
+            sandbox.result(&format!("status {file}"));
+            let found =
+                sandbox.run(&format!("verify {name} {which} --checkpoint {file} --format json"));
+            assert_eq!(found.exits(0).json()["units_reused"], held, "{name}");
+        }
+        assert_eq!(counts(&sandbox, "half"), counts(&sandbox, "whole"));
+    }
+}
+
+#[test]
+fn a_shards_file_that_went_on_to_the_whole_count_is_finished_as_that() {
+    let sandbox = sandbox_with(&["split-14-shard-then-whole", "split-14-shard"]);
+    assert_eq!(sandbox.result("--checkpoint split-14-shard-then-whole"), "365596\n");
+    assert!(sandbox.result("--checkpoint split-14-shard").starts_with("partial "));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use nq_par::Simd;
@@ -80,26 +80,62 @@ impl Sandbox {
     /// The lines of a checkpoint that record units.
     pub fn records(&self, name: &str) -> Vec<String> {
         let text = fs::read_to_string(self.path(name)).unwrap_or_default();
-        let lines = text.lines().skip(HEADER_LINES).filter(|line| !line.starts_with("shard"));
+        let lines = text.lines().filter(|line| line.starts_with(|it: char| it.is_ascii_digit()));
         lines.map(String::from).collect()
     }
 
-    /// Adds to a unit's count and makes its checksum fit, as docs/checkpoint-format.md defines it.
+    /// The paths of a directory's files that have this extension, sorted.
+    pub fn files_in(&self, directory: &str, extension: &str) -> Vec<String> {
+        let names = self.list(directory).into_iter().filter(|name| name.ends_with(extension));
+        names.map(|name| format!("{directory}/{name}")).collect()
+    }
+
+    /// Copies a file from beside these tests.
+    pub fn copy_fixture(&self, fixture: &str, name: &str) {
+        let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/counting");
+        fs::copy(directory.join(fixture), self.path(name)).unwrap();
+    }
+
+    /// Adds to the last number of a unit's result, and makes its checksum fit.
     pub fn forge(&self, name: &str, unit: usize, extra: u128) {
+        self.rewrite(name, &format!("{unit} "), |words| {
+            let start = words[1].rfind(',').map_or(0, |comma| comma + 1);
+            let count: u128 = words[1][start..].parse().unwrap();
+            words[1].replace_range(start.., &(count + extra).to_string());
+        });
+    }
+
+    /// Makes it look as if a machine of this name had written a file.
+    pub fn rename_host(&self, name: &str, host: &str) {
+        self.rewrite(name, "run ", |words| words[3] = host.into());
+    }
+
+    /// Changes the words of the lines that begin with `start`, and gives each a checksum that fits.
+    fn rewrite(&self, name: &str, start: &str, change: impl Fn(&mut Vec<String>)) {
         let text = self.read(name);
-        let records = self.records(name);
-        let line = records.iter().find(|line| line.starts_with(&format!("{unit} "))).unwrap();
-        let count: u128 = line.split(' ').nth(1).unwrap().parse().unwrap();
-        let forged = record_line(&text, unit, count + extra);
-        self.write(name, text.replace(&format!("\n{line}\n"), &format!("\n{forged}")));
+        let rewritten = |line: &str| {
+            if !line.starts_with(start) {
+                return line.to_owned();
+            }
+            let mut words = Vec::from_iter(line.split(' ').map(String::from));
+            words.pop();
+            change(&mut words);
+            signed(&text, &words.join(" "))
+        };
+        assert!(text.contains(&format!("\n{start}")), "{name} has no line {start:?}");
+        self.write(name, text.split_inclusive('\n').map(rewritten).collect::<String>());
     }
 }
 
 /// A sound record for the checkpoint that starts with `header`.
 pub fn record_line(header: &str, unit: usize, count: u128) -> String {
+    signed(header, &format!("{unit} {count} 1000"))
+}
+
+/// An entry with its checksum, as docs/checkpoint-format.md defines it.
+fn signed(header: &str, entry: &str) -> String {
     let fields: String = header.split_inclusive('\n').take(HEADER_LINES - 1).collect();
-    let record = format!("{unit} {count} 1000");
-    format!("{record} {:08x}\n", crc32fast::hash((fields + &record).as_bytes()))
+    format!("{entry} {:08x}\n", crc32fast::hash((fields + entry).as_bytes()))
 }
 
 impl From<Output> for Ended {
@@ -153,7 +189,7 @@ pub fn back_ends() -> Vec<Simd> {
 }
 
 /// Whether a tool is installed. If not, says so past the harness's capture.
-#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+#[cfg_attr(not(unix), expect(dead_code))]
 pub fn has_tool(tool: &str) -> bool {
     let is_installed = Command::new(tool).arg("--version").output().is_ok();
     if !is_installed {

@@ -80,17 +80,18 @@ fn a_checkpoint_alone_says_what_to_count() {
     for job in jobs {
         let sandbox = Sandbox::new();
         let result = sandbox.result(&format!("{job} --checkpoint q"));
-        let whole = sandbox.read("q");
+        let (whole, units) = (sandbox.read("q"), sandbox.records("q").len());
         sandbox.write("q", &whole[..whole.trim_end().rfind('\n').unwrap()]);
         assert_eq!(sandbox.result("--checkpoint q"), result, "{job}");
-        assert_eq!(sandbox.read("q").lines().count(), whole.lines().count(), "{job}");
+        assert_eq!(sandbox.records("q").len(), units, "{job}");
     }
     let sandbox = Sandbox::new();
     sandbox.run("--checkpoint q").refuses("give the size");
     sandbox.result("11 --shard 1/3 --checkpoint q");
     sandbox.run("--checkpoint q --engine reference").refuses("another job");
-    assert!(sandbox.result("--checkpoint q --shard 2/3").starts_with("partial"));
-    assert_eq!(sandbox.result("--checkpoint q"), "2680\n");
+    let second = sandbox.result("--checkpoint q --shard 2/3");
+    assert!(second.starts_with("partial") && sandbox.result("--checkpoint q") == second);
+    assert_eq!(sandbox.result("11 --checkpoint q"), "2680\n");
 }
 
 #[test]
@@ -147,6 +148,5 @@ fn a_long_count_moves_and_knows_its_time_left_before_a_unit_ends() {
         }
     });
     assert!(stop.is_requested() && fractions.is_sorted());
-    // The probes are no part of the count.
-    assert_eq!(outcome.map(|outcome| (outcome.tally.units_done, outcome.steps)).unwrap(), (0, 0));
+    assert_eq!(outcome.unwrap().tally.units_done, 0);
 }

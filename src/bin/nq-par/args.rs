@@ -102,12 +102,15 @@ pub enum ProgressMode {
     Bar,
     /// Plain lines, now and then
     Log,
+    /// One JSON object a line, each second, and no other remarks than warnings
+    Json,
     /// Nothing until the end
     None,
 }
 
-/// `--progress` and `--quiet`.
+/// `--progress` and `--quiet`. A program that reads progress in JSON wants no notes in between.
 #[derive(Args, Debug)]
+#[command(mut_arg("quiet", |quiet| quiet.default_value_if("progress", "json", "true")))]
 pub struct ProgressArgs {
     /// How to show progress on standard error
     #[arg(long, value_enum, value_name = "HOW", default_value_t = ProgressMode::Auto)]
@@ -122,6 +125,7 @@ impl ProgressArgs {
     pub fn mode(&self) -> Result<ProgressMode, Failure> {
         match (self.progress, self.quiet.quiet) {
             (ProgressMode::Auto | ProgressMode::None, true) => Ok(ProgressMode::None),
+            (ProgressMode::Json, _) => Ok(ProgressMode::Json),
             (_, true) => Err(Failure::new(
                 "--quiet hides the progress that --progress asks for; give only one of them",
             )),

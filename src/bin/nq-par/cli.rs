@@ -3,10 +3,13 @@
 use std::env;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::boards::BoardCommand;
-use crate::counting::{BenchArgs, CountArgs, EstimateArgs, MergeArgs, StatusArgs, VerifyArgs};
+use crate::command_line::CommandLine;
+use crate::counting::{
+    BenchArgs, CountArgs, EstimateArgs, MendArgs, MergeArgs, PublishArgs, StatusArgs, VerifyArgs,
+};
 use crate::exit::Failure;
 use crate::manual::{CompletionsArgs, ManArgs};
 use crate::streams;
@@ -19,6 +22,7 @@ Examples:
   nq-par estimate 26 --threads 32      how long would that take?
   nq-par 24 --checkpoint q24.ckpt      a long run; the same command resumes it
   nq-par status q24.ckpt               how far is it?
+  nq-par 27 --campaign q27 --shard 3/8 one part of a count on many machines
   nq-par list 6 --format grid          show every solution
   nq-par solve 1000                    find one solution
 
@@ -26,7 +30,7 @@ Exit status: 0 done, 1 the answer is no, 2 an error, 3 unfinished, 128 + a signa
 
 /// Counts the solutions of the N-Queens problem, exactly and in parallel
 #[derive(Debug, Parser)]
-#[command(name = "nq-par", bin_name = "nq-par", version, after_help = EXAMPLES)]
+#[command(name = "nq-par", bin_name = "nq-par", version = nq_par::VERSION, after_help = EXAMPLES)]
 #[command(args_conflicts_with_subcommands = true, max_term_width = 100)]
 pub struct Cli {
     #[command(subcommand)]
@@ -50,6 +54,10 @@ pub enum Command {
     Merge(MergeArgs),
     /// Count the units of checkpoints again, in another way
     Verify(VerifyArgs),
+    /// Replace the counts of a campaign that prove wrong
+    Mend(MendArgs),
+    /// Write the folder that lets a stranger check a whole count
+    Publish(PublishArgs),
     #[command(flatten)]
     Board(BoardCommand),
     /// Print the completion script for a shell
@@ -61,7 +69,7 @@ pub enum Command {
 pub struct Invocation {
     pub command: Command,
     /// The command's flags as they were typed.
-    pub matches: ArgMatches,
+    pub typed: CommandLine,
 }
 
 /// `None` if help or the version was all that was wanted, and has been printed.
@@ -70,14 +78,20 @@ pub fn parse() -> Result<Option<Invocation>, Failure> {
     if words.len() == 1 {
         words.push("-h".into());
     }
-    let parsed = Cli::command()
-        .try_get_matches_from(words)
+    let mut definition = Cli::command();
+    let parsed = definition
+        .try_get_matches_from_mut(words)
         .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     match parsed {
-        Ok((cli, mut matches)) => Ok(Some(Invocation {
-            command: cli.command.unwrap_or(Command::Count(cli.count)),
-            matches: matches.remove_subcommand().map_or(matches, |(_, inner)| inner),
-        })),
+        Ok((cli, matches)) => {
+            let (name, matches) = matches.subcommand().unwrap_or(("count", &matches));
+            let definition = definition.find_subcommand(name).expect("clap has just parsed it");
+            let typed = CommandLine::typed(definition, matches);
+            Ok(Some(Invocation {
+                command: cli.command.unwrap_or(Command::Count(cli.count)),
+                typed,
+            }))
+        }
         Err(error) if error.use_stderr() => Err(Failure::new(in_two_lines(&error))),
         Err(help) => streams::write_results(|_| help.print()).map(|()| None),
     }

@@ -61,7 +61,7 @@ pub fn seconds(seconds: f64) -> String {
 }
 
 /// Ascending numbers as Slurm's `--array` takes them: `1,4-6,9`.
-pub fn ranges(numbers: &[u32]) -> String {
+pub fn ranges(numbers: &[usize]) -> String {
     let runs = numbers.chunk_by(|low, high| low + 1 == *high).map(|run| match run {
         [first, .., last] => format!("{first}-{last}"),
         _ => run[0].to_string(),

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use nq_par::{Error, Stop};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -17,6 +17,7 @@ pub struct Interrupt {
     stop: Stop,
     /// The latest signal, or 0.
     signal: Arc<AtomicUsize>,
+    deadline: Option<Instant>,
 }
 
 impl Interrupt {
@@ -37,6 +38,7 @@ impl Interrupt {
 
         let stop = Stop::from(raised);
         out_of_memory::let_save(&stop);
+        let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
         if let Some(limit) = time_limit {
             let stop = stop.clone();
             let timer = thread::Builder::new().spawn(move || {
@@ -49,7 +51,17 @@ impl Interrupt {
                 ))
             })?;
         }
-        Ok(Interrupt { stop, signal })
+        Ok(Interrupt { stop, signal, deadline })
+    }
+
+    /// The library sizes its blocks of work by this, so that the time limit finds few unfinished.
+    pub fn time_left(&self) -> Option<Duration> {
+        Some(self.deadline?.saturating_duration_since(Instant::now()))
+    }
+
+    /// Whether the time limit has come, and no signal has.
+    pub fn is_by_the_time_limit(&self) -> bool {
+        self.time_left() == Some(Duration::ZERO) && self.status() == Status::Unfinished
     }
 
     pub fn stop(&self) -> &Stop {

@@ -3,6 +3,7 @@
 mod args;
 mod boards;
 mod cli;
+mod command_line;
 mod counting;
 mod exit;
 mod human;
@@ -13,21 +14,24 @@ mod streams;
 
 use std::process::ExitCode;
 
-use cli::{Command, Invocation};
+use clap::CommandFactory;
+use cli::{Cli, Command, Invocation};
 use exit::{Exit, Status};
 
 fn run() -> Exit {
-    let Some(Invocation { command, matches }) = cli::parse()? else { return Ok(Status::Done) };
+    let Some(Invocation { command, typed }) = cli::parse()? else { return Ok(Status::Done) };
     match command {
-        Command::Count(args) => args.run(&matches),
+        Command::Count(args) => args.run(&typed),
         Command::Estimate(args) => args.run(),
         Command::Status(args) => args.run(),
         Command::Bench(args) => args.run(),
-        Command::Merge(args) => args.run(),
-        Command::Verify(args) => args.run(&matches),
+        Command::Merge(args) => args.run(&typed),
+        Command::Verify(args) => args.run(&typed),
+        Command::Mend(args) => args.run(),
+        Command::Publish(args) => args.run(),
         Command::Board(command) => command.run(),
-        Command::Completions(args) => args.run(),
-        Command::Man(args) => args.run(),
+        Command::Completions(args) => args.run(Cli::command()),
+        Command::Man(args) => args.run(Cli::command()),
     }
 }
 

@@ -4,10 +4,9 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, ValueEnum, ValueHint};
+use clap::{Args, Command, ValueEnum, ValueHint};
 use clap_complete::Shell;
 
-use crate::cli::Cli;
 use crate::exit::{Exit, Failure, Status};
 use crate::streams;
 
@@ -34,10 +33,10 @@ pub struct CompletionsArgs {
 }
 
 impl CompletionsArgs {
-    pub fn run(&self) -> Exit {
+    pub fn run(&self, mut definition: Command) -> Exit {
         // The generator panics on a failed write, so it gets a buffer.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "nq-par", &mut script);
+        clap_complete::generate(self.shell, &mut definition, "nq-par", &mut script);
         // Its bash script spells the hyphen of our name in two ways, and then finds no command.
         let script = String::from_utf8_lossy(&script).replace("nq__subcmd__par", "nq__par");
         streams::write_results(|results| results.write_all(script.as_bytes()))?;
@@ -56,8 +55,8 @@ pub struct ManArgs {
 }
 
 impl ManArgs {
-    pub fn run(&self) -> Exit {
-        let command = Cli::command().disable_help_subcommand(true);
+    pub fn run(&self, definition: Command) -> Exit {
+        let command = definition.disable_help_subcommand(true);
         match &self.output {
             None => streams::write_results(|out| clap_mangen::Man::new(command).render(out))?,
             Some(directory) => fs::create_dir_all(directory)

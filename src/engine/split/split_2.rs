@@ -40,6 +40,11 @@ impl Plan for Split2Plan {
         Box::new(FamilyCounter::new(&self.units, AnyBackend::new(simd), threads, Way::Usual))
     }
 
+    /// The size of its blocks, and so its speed, depends on the threads that count.
+    fn sampler(&self, simd: Simd, _: usize, memory: u64, counting: usize) -> Box<dyn Sampler + '_> {
+        self.counter(simd, counting, memory)
+    }
+
     fn rerun(&self, simd: Simd, threads: usize, _memory: u64) -> Box<dyn Counter + '_> {
         Box::new(FamilyCounter::new(&self.units, AnyBackend::new(simd), threads, Way::Other))
     }

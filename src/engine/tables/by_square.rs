@@ -104,7 +104,7 @@ impl Plan for SquaresPlan {
     fn longest_unit_seconds(&self) -> f64 {
         self.typical().map_or(0.0, |plan| {
             let slices = self.layout.cut(self.squares.len() / 2).slices;
-            plan.longest_unit_seconds() * plan.units().div_ceil(slices) as f64
+            plan.longest_unit_seconds() * plan.units().div_ceil(slices.max(1)) as f64
         })
     }
 

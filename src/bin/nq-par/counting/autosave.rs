@@ -21,9 +21,9 @@ pub fn wait() -> Result<Duration, Failure> {
         .map_err(|remedy| Failure::new(format_args!("{WAIT_VARIABLE} is {text:?}: {remedy}")))
 }
 
-/// A name that no other run has, with `{n}` for the size.
-pub fn path() -> PathBuf {
-    directory().join(fresh_name("q{n}"))
+/// A name that no other run has, and that starts with `stem`.
+pub fn path(stem: &str) -> PathBuf {
+    directory().join(fresh_name(stem))
 }
 
 /// Where work goes if its last save fails, best place first. Each name starts with `stem`.
@@ -42,24 +42,32 @@ fn fresh_name(stem: &str) -> String {
 
 /// Where runs save themselves.
 pub fn directory() -> PathBuf {
-    // Windows has no state directory. What is called its cache here is %LOCALAPPDATA%.
-    let state = etcetera::choose_base_strategy()
-        .map_or_else(|_| env::temp_dir(), |base| base.state_dir().unwrap_or(base.cache_dir()));
+    // The crate that knows the defaults gives up if there is no home, even where this is set.
+    let named = env::var_os("XDG_STATE_HOME").map(PathBuf::from);
+    let state = named.filter(|path| cfg!(unix) && path.is_absolute()).unwrap_or_else(|| {
+        // Windows has no state directory. What is called its cache here is %LOCALAPPDATA%.
+        etcetera::choose_base_strategy()
+            .map_or_else(|_| env::temp_dir(), |base| base.state_dir().unwrap_or(base.cache_dir()))
+    });
     state.join("nq-par")
 }
 
-/// The `.ckpt` files of a directory. Shorter names come first, which puts shard 9 before shard 10.
-pub fn checkpoints_in(directory: &Path) -> Vec<PathBuf> {
+/// The checkpoints and audits' files of a directory. Shorter names come first, which puts shard 9
+/// before shard 10.
+pub fn saved_files_in(directory: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(directory).into_iter().flatten().flatten();
     let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "ckpt"));
+    // Reading a pipe of such a name would wait for ever.
+    files.retain(|file| {
+        file.extension().is_some_and(|it| it == "ckpt" || it == "audit") && file.is_file()
+    });
     files.sort_by(|a, b| (a.as_os_str().len(), a).cmp(&(b.as_os_str().len(), b)));
     files
 }
 
 /// Of the files in which this count has saved itself before, the one that got furthest.
 pub fn earlier(count: &Count, n: usize) -> Option<PathBuf> {
-    let (mut files, start) = (checkpoints_in(&directory()), format!("q{n}-"));
+    let (mut files, start) = (saved_files_in(&directory()), format!("q{n}-"));
     files.retain(|file| {
         file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&start))
     });

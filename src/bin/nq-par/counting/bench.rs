@@ -1,13 +1,12 @@
 //! `nq-par bench`: how this machine scales over threads.
 
 use clap::Args;
-use nq_par::{Scaling, Verdict, available_threads};
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
+use nq_par::{Scaling, Verdict, available_threads, cpu_name};
 
 use super::job::{JobArgs, Jobs};
 use super::progress::Reporter;
 use super::report;
-use super::table::{FormatArg, Row};
+use super::rows::{FormatArg, Row};
 use crate::args::{ProgressArgs, parse_threads, warn_of_crowding};
 use crate::exit::{Exit, Failure, Status};
 use crate::human::counted;
@@ -51,7 +50,7 @@ impl BenchArgs {
         warn_of_crowding(threads[threads.len() - 1]);
 
         let mut reporter = Reporter::new(&self.progress, format_args!("n = {n}"))?;
-        let mut table = self.format.table(true);
+        let mut rows = self.format.rows(true);
         let (mut status, mut shortest) = (Status::Done, f64::INFINITY);
         for (index, scaling) in count.bench_with(threads, |event| reporter.show(event)).enumerate()
         {
@@ -59,13 +58,15 @@ impl BenchArgs {
             let tally = &scaling.outcome.tally;
             if scaling.verdict == Verdict::Mismatch {
                 status = Status::No;
-                if !report::raise_mismatches(tally) {
+                let failed_checks = report::failed_checks(tally);
+                failed_checks.iter().for_each(streams::error);
+                if failed_checks.is_empty() {
                     streams::error("MISMATCH: one count gave two results; suspect this machine");
                 }
             }
-            let heading = (index == 0).then(|| heading(&scaling, &cpu, cpus));
+            let heading = (index == 0).then(|| heading(&scaling, cpu, cpus));
             let text = heading.unwrap_or_default() + &line(&scaling);
-            match table.print(&text, row(&scaling, &cpu, cpus)) {
+            match rows.print(&text, row(&scaling, cpu, cpus)) {
                 Err(Failure::ClosedPipe) => return Ok(status),
                 printed => printed?,
             }
@@ -81,13 +82,6 @@ impl BenchArgs {
 /// 1, 2, 4 and so on, and `cpus` itself.
 fn doubling(cpus: usize) -> Vec<usize> {
     (0..=cpus.ilog2()).map(|power| 1 << power).chain([cpus]).collect()
-}
-
-fn cpu_name() -> String {
-    let names_only = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
-    let system = System::new_with_specifics(names_only);
-    let name = system.cpus().first().map(|cpu| cpu.brand().trim());
-    name.filter(|name| !name.is_empty()).unwrap_or(std::env::consts::ARCH).into()
 }
 
 fn heading(Scaling { outcome, .. }: &Scaling, cpu: &str, cpus: usize) -> String {
@@ -112,7 +106,7 @@ fn line(Scaling { outcome, speed_up, efficiency, verdict, .. }: &Scaling) -> Str
 
 fn row(scaling: &Scaling, cpu: &str, cpus: usize) -> Row {
     let (outcome, tally) = (&scaling.outcome, &scaling.outcome.tally);
-    Row::default()
+    let row = Row::default()
         .with("n", tally.n())
         .with("threads", outcome.threads)
         .with_seconds("seconds", outcome.elapsed.as_secs_f64())
@@ -125,7 +119,8 @@ fn row(scaling: &Scaling, cpu: &str, cpus: usize) -> Row {
         .with("plan", tally.plan.as_str())
         .with("simd", outcome.simd.to_string())
         .with("cpu", cpu)
-        .with("cpus", cpus)
+        .with("cpus", cpus);
+    report::with_problem(row, tally.problem())
 }
 
 #[cfg(test)]

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::Args;
-use nq_par::{Error, Estimate, Measured, Sampling, available_threads};
+use nq_par::{Error, Estimate, Measured, PlanName, Sampling, available_threads};
 
-use super::job::{JobArgs, Jobs};
+use super::job::{JobArgs, Jobs, StagesArgs};
 use super::progress::Reporter;
-use super::table::{FormatArg, Row};
+use super::report;
+use super::rows::{FormatArg, Row};
 use crate::args::{ProgressArgs, ThreadsArg, parse_duration};
 use crate::exit::{Exit, Failure, Status};
 use crate::human::{self, counted};
@@ -23,6 +24,9 @@ const ROUGH: f64 = 0.1;
 pub struct EstimateArgs {
     #[command(flatten)]
     job: JobArgs,
+
+    #[command(flatten)]
+    stages: StagesArgs,
 
     #[command(flatten)]
     threads: ThreadsArg,
@@ -62,16 +66,16 @@ impl EstimateArgs {
         let Jobs { counts, is_range } = self.job.jobs(&self.progress.quiet)?;
         let cpus = available_threads();
         let threads = self.threads.given().unwrap_or(cpus);
-        let mut table = self.format.table(is_range);
+        let mut rows = self.format.rows(is_range);
         for (n, count) in counts {
             let mut reporter = Reporter::new(&self.progress, format_args!("n = {n}"))?;
-            let count = count.threads(threads);
+            let count = self.stages.configure(count).threads(threads);
             let estimate =
                 count.estimate_with(self.sampling(n), self.seed, |event| reporter.show(event));
             let estimate = estimate.map_err(|error| explain(n, error))?;
             drop(reporter);
 
-            table.print(&text(n, &estimate), row(n, &estimate))?;
+            rows.print(&text(&estimate), row(n, &estimate))?;
             let is_rough = |measured: Measured| measured.error > ROUGH * measured.value;
             let is_rough = is_rough(estimate.seconds) || is_rough(estimate.count);
             self.progress.quiet.note(format_args!(
@@ -101,8 +105,11 @@ fn explain(n: usize, error: Error) -> Failure {
     ))
 }
 
-fn text(n: usize, estimate: &Estimate) -> String {
+fn text(estimate: &Estimate) -> String {
     let Estimate { engine, simd, seconds, core_seconds, count, .. } = estimate;
+    let subject = report::problem_in_words(&estimate.problem);
+    let theorem = estimate.plan.parse().ok().and_then(PlanName::theorem);
+    let method = theorem.map_or(format!("{engine}, {simd}"), |theorem| format!("by {theorem}"));
     let error = |measured: &Measured| match measured.value {
         0.0 => String::new(),
         value => format!(" +/- {:.1}%", 100.0 * measured.error / value),
@@ -116,7 +123,7 @@ fn text(n: usize, estimate: &Estimate) -> String {
         value => format!("{value:.3e}"),
     };
     [
-        format!("n = {n} on {} ({engine}, {simd})", counted(estimate.threads, "thread")),
+        format!("{subject} on {} ({method})", counted(estimate.threads, "thread")),
         format!("  time       {}{}", human::seconds(seconds.value), error(seconds)),
         format!("  core time  {core_time}"),
         format!(
@@ -142,12 +149,14 @@ fn row(n: usize, estimate: &Estimate) -> Row {
     let row = measured.into_iter().fold(row, |row, (name, Measured { value, error })| {
         row.with(name, value).with(&format!("{name}_error"), error)
     });
-    row.with("memory_bytes", estimate.memory_bytes)
+    let row = row
+        .with("memory_bytes", estimate.memory_bytes)
         .with("least_memory_bytes", estimate.least_memory_bytes)
         .with("engine", estimate.engine.to_string())
         .with("simd", estimate.simd.to_string())
         .with("plan", estimate.plan.as_str())
         .with("units_total", estimate.units)
         .with("probes", estimate.probes)
-        .with("seed", estimate.seed)
+        .with("seed", estimate.seed);
+    report::with_problem(row, &estimate.problem)
 }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use bytesize::ByteSize;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use nq_par::{Checkpoint, Count, Engine, Error, MAX_N, MAX_SYMMETRIC_N, PlanName, Simd, Turn};
+use nq_par::{By, Count, Engine, Error, MAX_N, MAX_SYMMETRIC_N, PlanName, Simd, Turn};
 
 use crate::args::{QuietArg, RulesArgs, parse_size};
 use crate::boards::ConstraintArgs;
@@ -87,6 +87,33 @@ pub struct JobArgs {
     memory: Option<u64>,
 }
 
+/// The flags that ask for more than one number, for `count` and `estimate`.
+#[derive(Args, Debug)]
+pub struct StagesArgs {
+    /// Count a table: the solutions by the top row's queen or by square, or the ways to fill the
+    /// first rows
+    #[arg(long, value_name = "WHAT", value_parser = one_of(By::ALL))]
+    pub by: Option<By>,
+
+    /// Count up to rotation and reflection
+    #[arg(long)]
+    pub unique: bool,
+
+    /// Count again with a second engine, and compare
+    #[arg(long)]
+    pub cross_check: bool,
+}
+
+impl StagesArgs {
+    /// A count that goes on from a checkpoint keeps what its last run was asked for.
+    pub fn configure(&self, count: Count) -> Count {
+        count
+            .set_if(self.by, Count::by)
+            .set_if(self.unique.then_some(true), Count::unique)
+            .set_if(self.cross_check.then_some(true), Count::cross_check)
+    }
+}
+
 /// A count for each size, in order.
 pub struct Jobs {
     pub counts: Vec<(usize, Count)>,
@@ -117,12 +144,8 @@ impl JobArgs {
         if self.name_a_board() { self.jobs(quiet) } else { self.only(n, Count::new(n)) }
     }
 
-    /// The checkpoint's count, by the means that the flags ask for.
-    pub fn resume(&self, checkpoint: &Checkpoint) -> Result<Jobs, Failure> {
-        self.only(checkpoint.n(), checkpoint.resume())
-    }
-
-    fn only(&self, n: usize, count: Count) -> Result<Jobs, Failure> {
+    /// One count that is known already, by the means that the flags ask for.
+    pub fn only(&self, n: usize, count: Count) -> Result<Jobs, Failure> {
         self.check_simd()?;
         Ok(Jobs { counts: vec![(n, self.configure(count))], is_range: false })
     }

@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use nq_par::{Error, Event, Progress, Stage};
+use nq_par::{Counted, Error, Event, Progress, Stage};
 
+use super::rows::Row;
 use crate::args::{ProgressArgs, ProgressMode, QuietArg};
 use crate::exit::Failure;
 use crate::human::{self, counted, grouped};
@@ -27,6 +28,8 @@ const CROWDED: f64 = 0.7;
 
 /// The percentage has enough decimals not to stand still for longer.
 const STILL: Duration = Duration::from_secs(5);
+
+const JSON_GAP: Duration = Duration::from_secs(1);
 
 const SAVE_WARNING_GAP: Duration = Duration::from_secs(60);
 
@@ -86,6 +89,24 @@ impl<'a> Reporter<'a> {
                     "unit {unit} differs when counted again; the audit goes on"
                 ));
             }
+            Event::PassedOver { path, fault, .. } => {
+                self.warn(format_args!("passing over {path:?}, which {fault}"));
+            }
+            Event::Disputed { unit, counts, .. } => {
+                for Counted { count, path, run, .. } in counts {
+                    let run = run
+                        .as_ref()
+                        .map_or("a machine that it does not name".into(), |run| run.to_string());
+                    self.warn(format_args!(
+                        "unit {unit} is in dispute: {path:?} has {count}, counted on {run}"
+                    ));
+                }
+            }
+            Event::LongUnits { longest, .. } => self.warn(format!(
+                "{}: a unit takes up to {} on one core, and a stop loses the unfinished ones",
+                self.subject,
+                human::roughly(longest)
+            )),
             Event::SaveFailed(error) => self.warn_of_failed_save(error),
             Event::SaveRecovered => {
                 self.last_save_warning = None;
@@ -107,23 +128,25 @@ impl<'a> Reporter<'a> {
 
     fn begin(&mut self, stage: Stage) {
         self.clear();
-        self.next_log_line =
-            if stage == Stage::Estimate { FIRST_ESTIMATE_LINE } else { FIRST_LOG_LINE };
+        self.next_log_line = match (self.mode, stage) {
+            (ProgressMode::Json, _) => Duration::ZERO,
+            (_, Stage::Estimate) => FIRST_ESTIMATE_LINE,
+            _ => FIRST_LOG_LINE,
+        };
         self.has_forecast = false;
-        if stage == Stage::Symmetric
-            && self.mode != ProgressMode::None
-            && self.created.elapsed() >= FIRST_LOG_LINE
-        {
-            self.note(format!("{}: searching for the symmetric solutions", self.subject));
-        }
     }
 
     fn advance(&mut self, progress: &Progress) {
+        if self.mode == ProgressMode::Json {
+            return self.advance_in_json(progress);
+        }
         if progress.fraction >= 1.0 {
             return self.clear();
         }
         let label = match progress.stage {
-            Stage::CrossCheck => format!("{}, cross-check", self.subject),
+            Stage::CrossCheck | Stage::Symmetric | Stage::Decide => {
+                format!("{}, {}", self.subject, stage_name(progress.stage))
+            }
             _ => self.subject.clone(),
         };
         if let Some(left) = long_forecast(progress).filter(|_| !self.has_forecast) {
@@ -151,7 +174,25 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    fn note(&mut self, line: impl Display) {
+    /// A line each second, and one at the end of the stage.
+    fn advance_in_json(&mut self, progress: &Progress) {
+        let is_first_at_the_end = progress.fraction >= 1.0 && self.next_log_line != Duration::MAX;
+        if progress.elapsed < self.next_log_line && !is_first_at_the_end {
+            return;
+        }
+        self.next_log_line =
+            if progress.fraction >= 1.0 { Duration::MAX } else { progress.elapsed + JSON_GAP };
+        let row = (Row::default().with("subject", &*self.subject))
+            .with("stage", stage_name(progress.stage))
+            .with("fraction_done", progress.fraction)
+            .with("units_done", progress.units_done)
+            .with("units_total", progress.units_total)
+            .with_seconds("seconds", progress.elapsed.as_secs_f64())
+            .with_seconds("seconds_left", progress.remaining.map(|left| left.as_secs_f64()));
+        streams::tell(row.into_json());
+    }
+
+    pub fn note(&mut self, line: impl Display) {
         self.clear();
         self.quiet.note(line);
     }
@@ -172,6 +213,17 @@ impl<'a> Reporter<'a> {
 impl Drop for Reporter<'_> {
     fn drop(&mut self) {
         self.clear();
+    }
+}
+
+fn stage_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::CrossCheck => "cross-check",
+        Stage::Symmetric => "symmetric",
+        Stage::Verify => "verify",
+        Stage::Decide => "third count",
+        Stage::Estimate => "estimate",
+        _ => "count",
     }
 }
 

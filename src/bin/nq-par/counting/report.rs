@@ -1,11 +1,12 @@
 //! A tally in words and in fields. `count` and `merge` both end here, so they print alike.
 
-use nq_par::{Check, Quantity, Stage, Tally, Verdict};
+use std::collections::BTreeSet;
+
+use nq_par::{Check, Problem, Quantity, Stage, Tally, VERSION};
 
 use super::job::SetIf;
-use super::table::Row;
+use super::rows::Row;
 use crate::human::{self, counted, grouped};
-use crate::streams;
 
 /// The text result. Only a finished, whole count is a bare number.
 pub fn text(tally: &Tally) -> String {
@@ -21,10 +22,13 @@ pub fn text(tally: &Tally) -> String {
     }
 }
 
-fn what_is_done(tally: &Tally) -> String {
+pub fn what_is_done(tally: &Tally) -> String {
+    let (done, total) = tally.stage_units.unwrap_or_default();
     match tally.stopped_in {
-        Some(Stage::CrossCheck) => "counted, but not cross-checked".into(),
-        Some(_) => "counted, but not up to symmetry".into(),
+        Some(Stage::CrossCheck) => {
+            format!("counted, but not cross-checked: {done} of {total} units")
+        }
+        Some(_) => format!("counted, but not up to symmetry: {done} of {total} units of a turn"),
         None => format!(
             "{} of {} units, {} of the work",
             tally.units_done,
@@ -34,19 +38,36 @@ fn what_is_done(tally: &Tally) -> String {
     }
 }
 
-/// The fields that every tally has, up to the engine's name, and then any rules.
+/// The first fields of every tally.
 pub fn row(tally: &Tally) -> Row {
     let count = tally.count().filter(|_| tally.is_finished());
-    Row::default()
+    let row = Row::default()
         .with("n", tally.n())
         .with_count("count", count)
         .with_count("partial", count.is_none().then_some(tally.partial))
         .with("complete", count.is_some())
         .with("check", tally.verdict().to_string())
-        .with("engine", tally.engine.to_string())
-        .set_if(tally.rules().leaper, |row, leaper| row.with("leaper", leaper.to_string()))
-        .set_if(tally.rules().torus.then_some(true), |row, torus| row.with("torus", torus))
-        .set_if(tally.symmetric(), |row, turn| row.with("symmetric", turn.to_string()))
+        .with("engine", tally.engine.to_string());
+    with_rules(row, tally.problem())
+}
+
+fn with_rules(row: Row, problem: &Problem) -> Row {
+    row.set_if(problem.rules().leaper, |row, leaper| row.with("leaper", leaper.to_string()))
+        .set_if(problem.rules().torus.then_some(true), |row, torus| row.with("torus", torus))
+        .set_if(problem.turn(), |row, turn| row.with("symmetric", turn.to_string()))
+}
+
+/// The fields with which every report ends: its problem's, and the program's version.
+pub fn with_problem(row: Row, problem: &Problem) -> Row {
+    with_problem_only(row, problem).with("version", VERSION)
+}
+
+/// All that sets a problem apart from the plain board. A field that the row has keeps its place.
+pub fn with_problem_only(row: Row, problem: &Problem) -> Row {
+    with_rules(row, problem)
+        .set_if(problem.row_set(), |row, rows| row.with("row_set", format!("{rows:#x}")))
+        .set_if(problem.by(), |row, by| row.with("by", by.to_string()))
+        .set_if(problem.constraints_in_hex(), |row, open| row.with("open", open))
 }
 
 pub fn with_units(row: Row, tally: &Tally) -> Row {
@@ -62,16 +83,22 @@ pub fn with_unique(row: Row, tally: &Tally) -> Row {
         .with_count("quarter_turn", tally.unique.map(|unique| unique.quarter_turn))
 }
 
+/// Such as `n = 26, torus`.
+pub fn problem_in_words(problem: &Problem) -> String {
+    let mut words = format!("n = {}", problem.n());
+    words.extend(problem.constraints_in_hex().map(|_| " with constraints"));
+    words.extend(problem.rules().leaper.map(|leaper| format!(", leaper {leaper}")));
+    words.extend(problem.rules().torus.then_some(", torus"));
+    words.extend(problem.turn().map(|turn| format!(", symmetric by a {turn}")));
+    words.extend(problem.row_set().map(|rows| format!(", row set {rows:#x}")));
+    words.extend(problem.by().map(|by| format!(", by {by}")));
+    words
+}
+
 /// What was counted, such as `n = 26, shard 3/8`.
 pub fn subject(tally: &Tally) -> String {
-    let mut subject = format!("n = {}", tally.n());
-    subject.extend(tally.is_constrained().then_some(" with constraints"));
-    subject.extend(tally.rules().leaper.map(|leaper| format!(", leaper {leaper}")));
-    subject.extend(tally.rules().torus.then_some(", torus"));
-    subject.extend(tally.symmetric().map(|turn| format!(", symmetric by a {turn}")));
-    subject.extend(tally.row_set().map(|rows| format!(", row set {rows:#x}")));
-    subject.extend(tally.shard.map(|shard| format!(", shard {shard}")));
-    subject
+    let shard = tally.shard.map(|shard| format!(", shard {shard}"));
+    problem_in_words(tally.problem()) + &shard.unwrap_or_default()
 }
 
 /// The result for a person, with `how` it was reached.
@@ -93,10 +120,15 @@ pub fn summary(tally: &Tally, how: &str) -> String {
             Some(format!("\n  {} {kind}{}", grouped(count?), agreement(&checks, quantity)))
         }));
     }
+    if tally.problem().by().is_some() && checks.iter().all(Check::passed) {
+        let others = checks.iter().filter(|check| check.quantity != Quantity::Count);
+        let lines = others.map(|check| format!("\n  {} matches {}", check.quantity, check.source));
+        summary.extend(BTreeSet::from_iter(lines));
+    }
     summary
 }
 
-pub fn agreement(checks: &[Check], quantity: Quantity) -> String {
+fn agreement(checks: &[Check], quantity: Quantity) -> String {
     let relevant = checks.iter().filter(|check| check.quantity == quantity);
     let verb = |check: &Check| if check.passed() { "matches" } else { "DOES NOT MATCH" };
     let words: String =
@@ -104,27 +136,18 @@ pub fn agreement(checks: &[Check], quantity: Quantity) -> String {
     if words.is_empty() { ", no published value to compare with".into() } else { words }
 }
 
-pub fn raise_failed(n: usize, checks: &[Check], remedy: &str) {
-    for Check { quantity, computed, expected, source, .. } in
-        checks.iter().filter(|check| !check.passed())
-    {
-        streams::error(format_args!(
-            "MISMATCH at n = {n}: {quantity} is {computed}, but {source} gives {expected}\n{remedy}"
-        ));
-    }
-}
-
-/// Reports every failed check as an error, and says whether there was one.
-pub fn raise_mismatches(tally: &Tally) -> bool {
-    let n = tally.n();
-    let remedy =
-        "do not use this result; `nq-par verify --all` finds the wrong units of a checkpoint";
-    raise_failed(n, &tally.checks(), remedy);
-    if tally.unique.is_some_and(|unique| unique.classes.is_none()) {
-        streams::error(format_args!(
-            "MISMATCH at n = {n}: the sum in Burnside's lemma does not divide by 8, so a count is \
-             wrong"
-        ));
-    }
-    tally.verdict() == Verdict::Mismatch
+/// An error's message for every check that the tally fails.
+pub fn failed_checks(tally: &Tally) -> Vec<String> {
+    let (n, checks) = (tally.n(), tally.checks());
+    let failed = checks.iter().filter(|check| !check.passed());
+    let failed = failed.map(|Check { quantity, computed, expected, source, .. }| {
+        format!(
+            "MISMATCH at n = {n}: {quantity} is {computed}, but {source} gives {expected}\n\
+             do not use this result; `nq-par verify --all` finds the wrong units of a checkpoint"
+        )
+    });
+    let indivisible = tally.unique.filter(|unique| unique.classes.is_none()).map(|_| {
+        format!("MISMATCH at n = {n}: the sum in Burnside's lemma does not divide by 8, so a count is wrong")
+    });
+    failed.chain(indivisible).collect()
 }

@@ -1,0 +1,70 @@
+//! One series of units that a job wants counted, and who is to count them.
+
+use std::time::Duration;
+
+use crate::checkpoint::Pass;
+use crate::engine::{Counter, Recounter};
+use crate::event::Stage;
+use crate::job::Method;
+use crate::run::planned::Planned;
+use crate::simd::Simd;
+
+pub(in crate::run) struct Work<'a> {
+    /// What the caller is told that it is.
+    pub stage: Stage,
+    /// Where in the ledger its results go.
+    pub pass: Pass,
+    pub planned: &'a Planned,
+    pub way: Way,
+    /// The units to count, in order.
+    pub pending: Vec<u32>,
+    /// The wanted units that need no counting, and their cost.
+    pub units_done: usize,
+    pub cost_done: u64,
+    /// For a sample that only fills a given time: the work is complete once that time has passed
+    /// and one unit is finished.
+    pub time_to_fill: Option<Duration>,
+}
+
+/// Which of a plan's counters does the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::run) enum Way {
+    Count,
+    Audit(Method),
+}
+
+impl<'a> Work<'a> {
+    /// A count of those `wanted` units that are not done.
+    pub fn new(
+        stage: Stage,
+        pass: Pass,
+        planned: &'a Planned,
+        wanted: impl IntoIterator<Item = u32>,
+        is_done: impl Fn(u32) -> bool,
+    ) -> Work<'a> {
+        let (mut pending, mut units_done, mut cost_done) = (Vec::new(), 0, 0);
+        for unit in wanted {
+            if is_done(unit) {
+                units_done += 1;
+                cost_done += planned.cost(unit);
+            } else {
+                pending.push(unit);
+            }
+        }
+        let (way, time_to_fill) = (Way::Count, None);
+        Work { stage, pass, planned, way, pending, units_done, cost_done, time_to_fill }
+    }
+
+    pub fn units_total(&self) -> usize {
+        self.units_done + self.pending.len()
+    }
+
+    pub(super) fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + 'a> {
+        let plan = &self.planned.plan;
+        match self.way {
+            Way::Count => plan.counter(simd, threads, memory),
+            Way::Audit(Method::Rerun) => plan.rerun(simd, threads, memory),
+            Way::Audit(method) => Box::new(Recounter::new(plan.auditor(method, simd), simd)),
+        }
+    }
+}
