@@ -4,26 +4,29 @@
 #   audit.sh DIRECTORY SHARDS [SBATCH-FLAG...] -- VERIFY-FLAG...
 #   audit.sh q26 20 --cpus-per-task=64 --time=4:00:00 -- --sample 3000 --seed 7
 #
-# The arguments are as for submit.sh. DIRECTORY gets the audit's checkpoints, its logs and
-# audit.json. The same command again finishes whatever is missing. Prints the ids of the two jobs.
+# The arguments and the output are as for submit.sh. DIRECTORY gets the audit's files, its logs and
+# audit.json. The same command again, with any number of shards, submits only what is missing.
 set -euo pipefail
 
 usage='audit.sh DIRECTORY SHARDS [SBATCH-FLAG...] -- VERIFY-FLAG...'
-needs='which units to check after --: --all, --sample K or --unit LIST'
+needs='which units to check after --: --all, --sample K, --unit LIST or --counted-on HOST'
 scripts=$(dirname "$(realpath "$0")")
 # shellcheck source-path=SCRIPTDIR source=array.sh
 source "$scripts/array.sh"
 
-[[ " $* " =~ \ --(all|sample|unit) ]] || refuse "say $needs"
-[[ ! " $* " =~ \ --(shard|checkpoint|format) ]] || refuse "leave out --${BASH_REMATCH[1]}"
-[[ -s $directory/merged.ckpt ]] || refuse "there is no $directory/merged.ckpt; wait for the merge"
-directory=$(realpath -- "$directory")
+[[ " $* " =~ \ --(all|sample|unit|counted-on) ]] || refuse "say $needs"
+[[ ! " $* " =~ \ --format ]] || refuse 'leave out --format'
 
-# A mistake in the flags should show now. This machine's CPU says nothing about the nodes'.
-trial=$("$program" verify "$directory/merged.ckpt" "$@" --shard "1/$shards" --time-limit 1ns \
-    --checkpoint "$directory/shard-1-of-$shards.audit" 2>&1) || (($? != 2)) ||
-    [[ $trial == *'CPU lacks'* ]] || { printf '%s\n' "$trial" >&2 && exit 2; }
+# While a count grows, the shards of its audit would not agree on their units.
+if [[ ! -s $directory/merged.ckpt ]]; then
+    uncounted=$("$program" status "$directory" --missing 1)
+    [[ -z $uncounted ]] || refuse "the count in $directory is not finished; wait for the merge"
+fi
 
+# This also shows a mistake in the flags now, and not after a night in the queue.
+missing=$("$program" verify --campaign "$directory" "$@" --missing "$shards")
+
+trap cancel_arrays EXIT
+submit_shards audit "$missing" verify "$@"
 rm -f "$directory/audit.json"
-submit_array audit verify "$@"
 submit_last report "$@"

@@ -1,6 +1,6 @@
 #!/bin/bash
-# The last job of audit.sh. It joins the shards of the audit, and writes the report on all of them
-# to audit.json, if the audit is whole and found nothing wrong. Otherwise its log has the report.
+# The last job of audit.sh. It writes the report on all shards to audit.json, if the audit is whole
+# and found nothing wrong. Otherwise its log has the report.
 #
 #   report.sbatch PROGRAM DIRECTORY VERIFY-FLAG...
 #
@@ -9,16 +9,14 @@
 #SBATCH --requeue
 set -euo pipefail
 
-program=$1
-cd "$2"
+program=$1 directory=$2
+cd "$directory"
 shift 2
 
 rm -f audit.json
-cat shard-*.audit >merged.audit
 status=0
 # A unit that no shard has finished is counted here, as far as the time goes.
-report=$("$program" verify merged.ckpt "$@" --checkpoint merged.audit --time-limit 10m \
-    --format json) || status=$?
+report=$("$program" verify --campaign "$directory" "$@" --time-limit 10m --format json) || status=$?
 printf '%s\n' "$report"
 ((status != 0)) || printf '%s\n' "$report" >audit.json
 exit "$status"
