@@ -98,10 +98,9 @@ pub(crate) trait Plan: Send + Sync {
         self.counter(simd, threads, memory)
     }
 
-    /// The same kernel, set to reach each unit's result along another way.
-    fn rerun(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_> {
-        self.counter(simd, threads, memory)
-    }
+    /// The same kernel, set to reach each unit's result along another way, at about the same price.
+    /// A fault of the hardware is then most unlikely to give the same wrong number twice.
+    fn rerun(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + '_>;
 
     /// What counts its units again, by code that the counter does not share. `simd` is available.
     fn auditor(&self, method: Method, simd: Simd) -> Box<dyn Auditor + '_>;
