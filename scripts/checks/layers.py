@@ -14,7 +14,7 @@ SOURCE = Path(__file__).resolve().parents[2] / "src"
 PROGRAM = SOURCE / "bin" / "nq-par"
 
 # No file in one of these folders is part of a circle.
-WITHOUT_CIRCLES = (PROGRAM, *(SOURCE / part for part in ("run", "job", "checkpoint")))
+WITHOUT_CIRCLES = (PROGRAM, *(SOURCE / part for part in ("run", "job", "checkpoint", "board/read")))
 
 LEAVES = ("bits", "error", "job", "limits")
 

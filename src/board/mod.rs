@@ -4,7 +4,7 @@
 //! |---|---|
 //! | state a puzzle: a size, given queens, blocked squares | [`Constraints`] |
 //! | find one solution, or all | [`Solve`], [`Solutions`] |
-//! | read boards and check them | [`Boards`], [`Board::fault`] |
+//! | read boards and check them | [`Boards`], [`InputFormat`], [`Board::fault`] |
 //! | write or draw them | [`Format`], [`Picture`] |
 //!
 //! Rows and columns count from 0 in this API, and from 1 in all text that it writes.
@@ -42,7 +42,7 @@ pub use constraints::Constraints;
 pub use error::Error;
 pub use list::Solutions;
 pub use position::Board;
-pub use read::Boards;
+pub use read::{Boards, InputFormat};
 pub use solution::Solution;
 pub use solve::{Method, Solve, SolveProgress};
 pub use square::Square;

@@ -241,3 +241,17 @@ fn check_holds_each_board_to_a_size_and_a_puzzle() {
     assert!(drawn.status == 1 && drawn.stdout.contains("class=\"blocked\""));
     assert_eq!(run_on(PUZZLE, "check --board -").result(), (2, ""));
 }
+
+#[test]
+fn the_input_format_is_that_of_the_boards_in_check_and_of_the_puzzle_elsewhere() {
+    let flat = "1 5 2 3 3 1 4 6 5 4 6 2";
+    assert_eq!(run_on(flat, "check").status, 2);
+    let checked = run_on(flat, "check --input-format pairs --board awkward/blocked.param");
+    assert_eq!(checked.result(), (0, "valid: a solution for n = 6\n"));
+    assert_eq!(run_on("5 2 4 4 8 6", "count 8 --board -").status, 2);
+    assert_eq!(
+        run_on("5 2 4 4 8 6", "list 8 --board - --input-format pairs").stdout,
+        "5 1 8 4 2 7 3 6\n"
+    );
+    assert!(run("count 8 --input-format grid").stderr.contains("--board"));
+}

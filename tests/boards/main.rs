@@ -4,9 +4,11 @@
 mod awkward;
 #[cfg(feature = "cli")]
 mod commands;
+mod layouts;
 mod named_squares;
 mod reader;
 mod search;
+mod spoiled;
 
 use proptest::test_runner::{Config, RngSeed};
 

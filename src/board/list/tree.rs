@@ -17,7 +17,7 @@ const PRUNED_ROWS: usize = 17;
 
 /// Queens in the top rows.
 #[derive(Clone, Debug)]
-pub(super) struct Node {
+pub(super) struct TopRows {
     columns: [u8; MAX_BITMASK_SIZE],
     rows: usize,
     attacks: Attacks,
@@ -81,7 +81,7 @@ impl Tree {
         self.open.len()
     }
 
-    pub fn search(&self, mut root: Node) -> Found {
+    pub fn search(&self, mut root: TopRows) -> Found {
         let mut found = Found::default();
         self.descend(&mut root.columns[..self.n()], root.rows, root.attacks, &mut found);
         found
@@ -106,17 +106,17 @@ impl Tree {
         }
     }
 
-    fn children(&self, node: &Node) -> Vec<Node> {
+    fn children(&self, node: &TopRows) -> Vec<TopRows> {
         let child = |column: usize| {
             let mut columns = node.columns;
             columns[node.rows] = column as u8;
-            Node { columns, rows: node.rows + 1, attacks: node.attacks.below(1 << column) }
+            TopRows { columns, rows: node.rows + 1, attacks: node.attacks.below(1 << column) }
         };
         let attacked = self.attacked(&node.columns[..node.rows], node.attacks);
         ones(self.open[node.rows] & !attacked).map(child).collect()
     }
 
-    fn is_completable(&self, node: &Node, stop: &Stop) -> Result<bool, Stopped> {
+    fn is_completable(&self, node: &TopRows, stop: &Stop) -> Result<bool, Stopped> {
         let mut open = self.open.clone();
         for (open, column) in open.iter_mut().zip(&node.columns[..node.rows]) {
             *open = 1 << column;
@@ -130,17 +130,17 @@ impl Tree {
 pub(super) struct Subtrees {
     tree: Arc<Tree>,
     /// The nodes still to visit, the next one last.
-    stack: Vec<Node>,
+    stack: Vec<TopRows>,
 }
 
 impl Subtrees {
     pub fn new(tree: Arc<Tree>) -> Subtrees {
-        let top = Node { columns: [0; MAX_BITMASK_SIZE], rows: 0, attacks: Attacks::default() };
+        let top = TopRows { columns: [0; MAX_BITMASK_SIZE], rows: 0, attacks: Attacks::default() };
         Subtrees { tree, stack: vec![top] }
     }
 
     /// The next root, or `None` after the last one or once `stop` is requested.
-    pub fn next(&mut self, stop: &Stop) -> Option<Node> {
+    pub fn next(&mut self, stop: &Stop) -> Option<TopRows> {
         let n = self.tree.n();
         // Small boards are cut below their third row, so that they too keep many threads busy.
         let root_rows = n.saturating_sub(SUBTREE_ROWS).max(3).min(n);

@@ -1,130 +1,179 @@
-//! Pieces into a puzzle: at most one drawn or listed board, a stated size, and named squares. A
-//! puzzle may have any number of queens, so nothing shows when one was missed or mistaken.
+//! A puzzle: at most one drawn or listed board, a stated size, and named squares.
+//!
+//! It may have any number of queens, so nothing would show that one was missed or mistaken. Each
+//! square must therefore be plain about what it is and where it counts from.
 
-use super::line::{Line, Piece, is_bare, quoted};
-use super::run::{Notation, Span};
-use super::{Assembler, Constraints, Error, Parser, Read, Result, prose::Sense, refuse_if};
+use std::io::Read;
+
+use super::assemble::Assembler;
+use super::choose::{Chooser, Item};
+use super::doubts::Neighbour;
+use super::givens::Givens;
+use super::headings::{Headings, Said};
+use super::input_format::InputFormat;
+
+use super::refusal::{Result, other_format, refusal};
+use super::spellings::attempt::{Context, Entry, Piece, Squares};
+use super::words::label::{Label, Role};
+use crate::board::{Constraints, Error};
 
 const SECOND: &str = "a second board starts here; keep only one";
-const APART: &str = "a square stands apart from the board; put \"queen:\", \"blocked:\" or # first";
 const NO_SIZE: &str = "these squares do not show the size of the board; give it, or draw a grid";
-const COUNT: &str = "this may be a queen, or the size and a count; write (8, 2) or \"n = 8\"";
-const ORIGIN: &str = "these pairs may count from 0 or from 1; name the squares, such as b4";
-const KINDS: &str = "lists; only \"queens: b4\", \"blocked: c4\" and grids of Q, X and . are read";
 
 impl Constraints {
-    /// Reads one board, in any spelling that [`Boards`](super::Boards) reads. In a grid, `X` is a
-    /// blocked square, as is one named after `blocked`. Named squares need `size`, or `n = 8`.
+    /// Reads one board, in any spelling that [`Boards`](crate::board::Boards) reads. In a grid, `X`
+    /// is a blocked square, as is one named after `blocked`. Named squares need `size`, or `n = 8`.
     ///
     /// # Errors
     /// If the input is not exactly one board, or the board is not of that size.
     pub fn read(input: impl Read, size: Option<usize>) -> Result<Constraints, Error> {
-        let (mut parser, mut puzzle) = (Parser::new(input), Puzzle { size, ..Puzzle::default() });
-        puzzle.drawn.is_puzzle = true;
-        while puzzle.drawn.ready.len() < 2
-            && parser.read(&mut |one, line| puzzle.push(one, line))?
-        {}
-        puzzle.finish()
+        read(input, Context { size, is_puzzle: true, ..Context::default() })
     }
+
+    /// The same for a board in a stated format, so that no choice is made. Lines such as `n = 8`
+    /// and `blocked: c4` may go with any format.
+    ///
+    /// ```
+    /// use nq_par::board::{Constraints, InputFormat};
+    ///
+    /// let flat = Constraints::read_as("1 3 8 4".as_bytes(), Some(8), InputFormat::Pairs)?;
+    /// assert_eq!(flat, Constraints::read("queens: c8, d1".as_bytes(), Some(8))?);
+    /// # Ok::<(), nq_par::board::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`read`](Self::read), and if the board has another spelling.
+    pub fn read_as(
+        input: impl Read,
+        size: Option<usize>,
+        format: InputFormat,
+    ) -> Result<Constraints, Error> {
+        read(input, Context { size, format: Some(format), is_puzzle: true, ..Context::default() })
+    }
+}
+
+fn read(input: impl Read, context: Context) -> Result<Constraints> {
+    let mut chooser = Chooser::new(input);
+    chooser.context = context;
+    let mut puzzle = Puzzle { context, ..Puzzle::default() };
+    while let Some(item) = chooser.next()? {
+        puzzle.push(item)?;
+        puzzle.refuse_a_second_board()?;
+    }
+    puzzle.finish()
 }
 
 #[derive(Default)]
 struct Puzzle {
-    drawn: Assembler,
-    size: Option<usize>,
-    named: Vec<(Notation, [u32; 2], Sense, u64)>,
-    /// Whether the first of `named` is two bare numbers, as a size is written in contests.
-    starts_bare: bool,
-    counts_from_one: bool,
-    /// What the next squares are, the words that say so, and their line if they are a label.
-    sense: Sense,
-    said: String,
-    label: Option<u64>,
+    /// Its size is the caller's, or else the first that the text states.
+    context: Context,
+    /// The line that first states it.
+    size_line: Option<u64>,
+    headings: Headings,
+    assembler: Assembler,
+    /// What is said of the drawn or listed board.
+    said_of_board: Said,
+    named: Givens,
+    /// Whether squares are named or announced, if only by an empty list.
+    is_announced: bool,
 }
 
 impl Puzzle {
-    fn push(&mut self, piece: Piece, line: Line) -> Result {
-        // Unknown words are a title above all data, unless they point to what follows.
-        let points = line.text.trim_end_matches([' ', '[', ',', ';', '"']).ends_with([':', '=']);
-        let is_first = self.named.is_empty() && self.drawn.ready.is_empty();
-        // A label holds for its line, and for the rest of a list that opens there.
-        let goes_on = line.text.trim_start().starts_with('[');
-        let sense = match (self.sense, self.label.map(|at| at == line.number || goes_on)) {
-            (Sense::Queens, None | Some(false)) => Sense::Nothing,
-            (_, Some(false)) => Sense::Mixed,
-            (sense, _) => sense,
-        };
-        let is_unclear = match piece {
-            Piece::Squares(..) => matches!(sense, Sense::Mixed | Sense::Unknown),
-            _ => sense == Sense::Blocked && matches!(piece, Piece::Numbers(_) | Piece::Digits(_)),
-        };
-        refuse_if(is_unclear, line.number, format_args!("cannot tell what {} {KINDS}", self.said))?;
-        match piece {
-            Piece::Heading(Sense::Nothing) | Piece::Label(Sense::Nothing) => {}
-            Piece::Heading(Sense::Unknown) if is_first && !points => {}
-            Piece::Heading(sense) | Piece::Label(sense) => {
-                self.label = matches!(piece, Piece::Label(_)).then_some(line.number);
-                (self.sense, self.said) = (sense, quoted(line.text));
-                // CSPLib's blocked queens count from 1.
-                self.counts_from_one |= self.said.starts_with("\"letting blocks");
-            }
-            Piece::Size(n) => self.state_size(n, line.number)?,
-            Piece::Squares(notation, squares) => {
-                if is_first {
-                    self.drawn.drop_caption();
-                    self.starts_bare = is_bare(line) && !line.text.contains(',');
+    fn push(&mut self, item: Item) -> Result {
+        let said = self.headings.govern(&item);
+        item.size.map_or(Ok(()), |n| self.state_size(n, item.line))?;
+        match item.piece {
+            Piece::Size(n) => return self.state_size(n, item.line),
+            Piece::Squares(squares) => {
+                if let Some(label) = &item.label {
+                    self.assembler.doubts.add(item.line, &label.text, label.contents)?;
                 }
-                self.named.extend(squares.into_iter().map(|at| (notation, at, sense, line.number)));
+                if self.named.first_line().is_none() {
+                    let is_unlabelled = item.label.is_none()
+                        && squares.role == Role::Unstated
+                        && squares.blocked.is_empty();
+                    self.assembler.close_for_squares(is_unlabelled, item.gap, &self.context)?;
+                }
+                return self.name(squares, said, item.line);
             }
-            piece => self.drawn.push(piece, line)?,
+            Piece::Boards(_) | Piece::Numbers { .. } => self.said_of_board = said,
+            Piece::Title => {
+                let announces = |label: &Label| {
+                    matches!(label.role, Role::Queens | Role::Blocked) && label.points_ahead()
+                };
+                self.is_announced |= item.label.as_deref().is_some_and(announces);
+            }
+            Piece::Header => {}
         }
-        Ok(())
+        self.assembler.push(item, &self.context)
     }
 
     fn state_size(&mut self, n: usize, line: u64) -> Result {
-        let size = self.size.replace(n).unwrap_or(n);
-        let reason = format!("this board has n = {n}, not {size}; leave out the size");
-        refuse_if(size != n, line, reason)
+        self.size_line.get_or_insert(line);
+        match *self.context.size.get_or_insert(n) {
+            size if size == n => Ok(()),
+            size => Err(refusal(
+                line,
+                format_args!("this board has n = {n}, not {size}; leave out the size"),
+            )),
+        }
+    }
+
+    fn name(&mut self, squares: Squares, said: Said, line: u64) -> Result {
+        squares.size.map_or(Ok(()), |n| self.state_size(n, line))?;
+        self.is_announced = true;
+
+        let format = squares.notation.format();
+        let is_other_format = |wanted: &InputFormat| ![format, InputFormat::Json].contains(wanted);
+        if let Some(wanted) = self.context.format.filter(is_other_format)
+            && said.role == Role::Unstated
+            && !squares.named.is_empty()
+        {
+            return Err(other_format(line, wanted));
+        }
+
+        self.named.add(squares, said, line);
+        Ok(())
+    }
+
+    fn refuse_a_second_board(&self) -> Result {
+        self.assembler.ready.get(1).map_or(Ok(()), |second| Err(refusal(second.line, SECOND)))
     }
 
     fn finish(mut self) -> Result<Constraints> {
-        self.drawn.close()?;
-        let drawn = self.drawn.ready.pop_front();
-        self.drawn.ready.iter().try_for_each(|second| refuse_if(true, second.line, SECOND))?;
-        if let Some(entry) = &drawn {
-            self.state_size(entry.board.n(), entry.line)?;
-            // `8 8` above it is its size, and `CS101` is a title.
-            let n = entry.board.n() as u32;
-            let is_title = |at: [u32; 2]| self.starts_bare && at == [n; 2] || at[1] > n.max(26);
-            let is_above = |sense, line| sense == Sense::Nothing && line < entry.line;
-            self.named.retain(|&(_, at, sense, line)| !(is_above(sense, line) && is_title(at)));
+        self.assembler.finish(&self.context)?;
+        self.refuse_a_second_board()?;
+        let drawn = self.assembler.ready.pop_front();
+        if let Some(drawn) = &drawn {
+            self.check_beside(drawn)?;
         }
-        let [mut pairs, mut names, mut given] = [Span::default(); 3];
-        for &(notation, at, sense, line) in &self.named {
-            refuse_if(drawn.is_some() && sense == Sense::Nothing, line, APART)?;
-            if notation == Notation::RowAndColumn { &mut pairs } else { &mut names }.add(at, line);
-            if sense != Sense::Blocked {
-                given.add(at, line);
-            }
+        let size = self.context.size.or_else(|| self.named.size_of_a_full_board());
+        self.assembler.doubts.test(Neighbour::puzzle(size.unwrap_or(usize::MAX)))?;
+        let n = match (size, self.named.first_line()) {
+            (None, Some(line)) => return Err(refusal(line, NO_SIZE)),
+            (Some(n), _) if drawn.is_some() || self.is_announced => n,
+            _ => return Err(Error::NoBoard),
+        };
+        self.named.refuse_loose_numbers(n, self.size_line)?;
+        let puzzle = self.named.into_puzzle(n)?;
+        match drawn {
+            Some(drawn) => puzzle.place(drawn.board.queens)?.block(drawn.blocked),
+            None => Ok(puzzle),
         }
-        let n = self.size.or(Some(given.queens).filter(|&n| n > 0 && n == given.side()));
-        self.drawn.refuse_doubt(n.unwrap_or(usize::MAX))?;
-        self.named.iter().try_for_each(|first| refuse_if(n.is_none(), first.3, NO_SIZE))?;
-        let has_board = drawn.is_some() || !self.named.is_empty() || self.sense == Sense::Blocked;
-        let n = n.filter(|_| has_board).ok_or(Error::NoBoard)?;
-        pairs.fit(n).and(names.fit(n))?;
-        let header = [n as u32, pairs.queens.max(1) as u32 - 1];
-        let is_count = self.named.first().is_some_and(|first| first.1 == header);
-        refuse_if(self.starts_bare && is_count && pairs.queens != n, pairs.lines[0], COUNT)?;
-        let shows_origin = pairs.has_zero || pairs.largest.0 == n || self.counts_from_one;
-        refuse_if(pairs.queens > 0 && !shows_origin, pairs.lines[0], ORIGIN)?;
-        refuse_if(given.queens > n, given.lines[1], SECOND)?;
-        let drawn = drawn.map(|entry| (entry.board.queens, entry.blocked));
-        let (mut queens, mut blocked) = drawn.unwrap_or_default();
-        for (notation, at, sense, _) in self.named {
-            let squares = if sense == Sense::Blocked { &mut blocked } else { &mut queens };
-            squares.push(notation.square(at, 0, n, pairs.has_zero));
+    }
+
+    /// Holds the size, the words and the named squares to a drawn or listed board.
+    fn check_beside(&mut self, drawn: &Entry) -> Result {
+        let n = drawn.board.n();
+        self.state_size(n, drawn.line)?;
+        let is_unclear = match self.said_of_board.role {
+            Role::Blocked => true,
+            Role::Doubtful | Role::Unknown => drawn.board.fault().is_some(),
+            Role::Unstated | Role::Queens => false,
+        };
+        if drawn.is_numeric && is_unclear {
+            return Err(self.said_of_board.unclear(drawn.line));
         }
-        Constraints::new(n)?.place(queens)?.block(blocked)
+        self.named.check_beside(n, drawn.line)
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn complete(
     let mut start = Position { open: [0; MAX_BITMASK_SIZE], free_rows: all, free_columns: all };
     start.open[..open.len()].copy_from_slice(open);
     let mut search =
-        Search { columns: vec![0; open.len()], dice: Dice::new(seed), budget: 0, effort };
+        Brancher { columns: vec![0; open.len()], dice: Dice::new(seed), budget: 0, effort };
     let growth = match expect {
         Expect::Solution => 2,
         Expect::Nothing => 8,
@@ -127,14 +127,14 @@ enum Outcome {
     OverBudget,
 }
 
-struct Search<'a, 'b> {
+struct Brancher<'a, 'b> {
     columns: Vec<u32>,
     dice: Dice,
     budget: u64,
     effort: &'a mut Effort<'b>,
 }
 
-impl Search<'_, '_> {
+impl Brancher<'_, '_> {
     fn descend(
         &mut self,
         position: &Position,

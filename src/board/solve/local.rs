@@ -32,7 +32,7 @@ pub(super) fn search(
     attempts: usize,
     effort: &mut Effort,
 ) -> Result<Option<Vec<u32>>, Stopped> {
-    let mut search = Search::new(constraints, seed);
+    let mut search = Swapper::new(constraints, seed);
     for attempt in 0..attempts {
         let suspects = search.start_greedily(effort)?;
         if search.repair(suspects, effort)? {
@@ -46,7 +46,7 @@ pub(super) fn search(
     Ok(None)
 }
 
-struct Search<'a> {
+struct Swapper<'a> {
     constraints: &'a Constraints,
     /// The queens that are not given, top row first.
     queens: Vec<Square>,
@@ -55,14 +55,14 @@ struct Search<'a> {
     dice: Dice,
 }
 
-impl<'a> Search<'a> {
-    fn new(constraints: &'a Constraints, seed: u64) -> Search<'a> {
+impl<'a> Swapper<'a> {
+    fn new(constraints: &'a Constraints, seed: u64) -> Swapper<'a> {
         let (n, given) = (constraints.n(), constraints.queens());
         let free = |line| free_lines(constraints, line);
         let mut queens = Vec::with_capacity(n);
         let lines = free(Square::row).zip(free(Square::column));
         queens.extend(lines.map(|(row, column)| Square::new(row, column)));
-        Search { constraints, queens, diagonals: Diagonals::new(n, given), dice: Dice::new(seed) }
+        Swapper { constraints, queens, diagonals: Diagonals::new(n, given), dice: Dice::new(seed) }
     }
 
     /// Where the queen `index` would stand with the column of the queen `other`.

@@ -3,8 +3,9 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
-use nq_par::board::{Board, Boards, Constraints, Picture};
+use clap::builder::Resettable;
+use clap::{Arg, Args, ValueEnum};
+use nq_par::board::{Board, Boards, Constraints, InputFormat, Picture};
 
 use super::ConstraintArgs;
 use super::constraints::{file_name, open, unreadable};
@@ -34,7 +35,14 @@ enum Verdicts {
     Svg,
 }
 
+/// Here `--input-format` is that of the boards to check, and so needs no `--board`.
+fn for_the_files(input_format: Arg) -> Arg {
+    let help = "How the boards in the files are spelt, so that no choice is made";
+    input_format.requires(Resettable::Reset).help(help)
+}
+
 #[derive(Args, Debug)]
+#[command(mut_arg("input_format", for_the_files))]
 pub struct CheckArgs {
     /// The files of boards; - is standard input
     #[arg(default_value = "-", value_name = "FILE")]
@@ -66,7 +74,8 @@ pub(super) fn run(args: &CheckArgs) -> Exit {
         ));
     }
     let has_puzzle = args.n.is_some() || args.constraints.any();
-    let puzzle = has_puzzle.then(|| args.constraints.resolve(args.n)).transpose()?;
+    let (format, constraints) = args.constraints.split_off_format();
+    let puzzle = has_puzzle.then(|| constraints.resolve(args.n)).transpose()?;
     if let Some(puzzle) = &puzzle {
         args.constraints.tell_what_was_read(puzzle, &args.quiet);
     }
@@ -75,6 +84,7 @@ pub(super) fn run(args: &CheckArgs) -> Exit {
     }
     let mut check = Check {
         args,
+        format,
         puzzle,
         gives_places: has_puzzle || !reads_input || args.files.len() > 1,
         checked: 0,
@@ -99,6 +109,7 @@ pub(super) fn run(args: &CheckArgs) -> Exit {
 
 struct Check<'a> {
     args: &'a CheckArgs,
+    format: Option<InputFormat>,
     puzzle: Option<Constraints>,
     /// Whether each verdict comes with its file and line. In a plain pipe, that would be noise.
     gives_places: bool,
@@ -136,11 +147,16 @@ impl Check<'_> {
 
     /// The verdicts on the boards before an unreadable line are still printed.
     fn file(&mut self, file: &Path, out: &mut Results) -> io::Result<Result<(), Failure>> {
-        let mut boards = match (open(file), &self.puzzle) {
-            (Ok(input), Some(puzzle)) => Boards::new(input).size(puzzle.n()),
-            (Ok(input), None) => Boards::new(input),
-            (Err(failure), _) => return Ok(Err(failure)),
+        let mut boards = match open(file) {
+            Ok(input) => Boards::new(input),
+            Err(failure) => return Ok(Err(failure)),
         };
+        if let Some(puzzle) = &self.puzzle {
+            boards = boards.size(puzzle.n());
+        }
+        if let Some(format) = self.format {
+            boards = boards.format(format);
+        }
         let mut remarks = BufWriter::new(io::stderr());
         while self.pictures.len() <= MAX_SHEET_BOARDS {
             match boards.next() {

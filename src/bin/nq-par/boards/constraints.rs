@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use nq_par::board::{Constraints, Error, Square};
+use clap::{Args, ValueEnum};
+use nq_par::board::{Constraints, Error, InputFormat, Square};
 
 use crate::args::QuietArg;
 use crate::exit::Failure;
@@ -16,7 +16,45 @@ use crate::streams;
 /// A summary names the given queens, or the blocked squares, if they are no more than this.
 const MAX_NAMED_SQUARES: usize = 8;
 
-#[derive(Args, Debug)]
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum InputFormatName {
+    /// Each row's column, one board to a line or a list: 2 4 1 3, or 2413
+    Columns,
+    /// The same after a serial number: 1 2 4 1 3
+    Numbered,
+    /// Each row's column, one number a line
+    Lines,
+    /// Rows and columns: pairs, facts, a table, or one flat list
+    #[value(alias = "facts")]
+    Pairs,
+    /// A grid or a matrix
+    #[value(alias = "matrix")]
+    Grid,
+    /// As in chess: b4 d3 a2 c1
+    #[value(alias = "chess")]
+    Algebraic,
+    /// 1Q2/3Q/Q3/2Q1
+    Fen,
+    /// JSON objects or arrays
+    Json,
+}
+
+impl From<InputFormatName> for InputFormat {
+    fn from(name: InputFormatName) -> InputFormat {
+        match name {
+            InputFormatName::Columns => InputFormat::Columns,
+            InputFormatName::Numbered => InputFormat::Numbered,
+            InputFormatName::Lines => InputFormat::Lines,
+            InputFormatName::Pairs => InputFormat::Pairs,
+            InputFormatName::Grid => InputFormat::Grid,
+            InputFormatName::Algebraic => InputFormat::Algebraic,
+            InputFormatName::Fen => InputFormat::Fen,
+            InputFormatName::Json => InputFormat::Json,
+        }
+    }
+}
+
+#[derive(Args, Clone, Debug)]
 pub struct ConstraintArgs {
     /// Keep queens on these squares, such as b4,d5; rank 1 is the bottom row
     #[arg(long, value_name = "SQUARES")]
@@ -25,12 +63,21 @@ pub struct ConstraintArgs {
     /// Start from the grid in this file, which gives n: Q is a queen, X is blocked, . is free
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
+
+    /// How the --board file is spelt, so that no choice is made
+    #[arg(long, value_enum, value_name = "FORMAT", requires = "board")]
+    input_format: Option<InputFormatName>,
 }
 
 impl ConstraintArgs {
     /// Whether either flag was given.
     pub fn any(&self) -> bool {
         !self.place.is_empty() || self.board.is_some()
+    }
+
+    /// The format, and the flags without it. In `check` it is that of the boards, not the puzzle's.
+    pub(super) fn split_off_format(&self) -> (Option<InputFormat>, ConstraintArgs) {
+        (self.input_format.map(Into::into), ConstraintArgs { input_format: None, ..self.clone() })
     }
 
     pub(super) fn reads_standard_input(&self) -> bool {
@@ -49,7 +96,11 @@ impl ConstraintArgs {
     pub fn resolve(&self, size: Option<usize>) -> Result<Constraints, Failure> {
         let constraints = match (&self.board, size) {
             (Some(path), _) => {
-                Constraints::read(open(path)?, size).map_err(|error| unreadable(path, &error))?
+                let read = match self.input_format {
+                    Some(format) => Constraints::read_as(open(path)?, size, format.into()),
+                    None => Constraints::read(open(path)?, size),
+                };
+                read.map_err(|error| unreadable(path, &error))?
             }
             (None, Some(n)) => Constraints::new(n)?,
             (None, None) => {
