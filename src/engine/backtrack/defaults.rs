@@ -44,7 +44,10 @@ pub(in crate::engine) fn default_plan(problem: &Problem) -> Named {
 pub(in crate::engine) fn default_plan_for_squares(table: &Problem, squares: &[Problem]) -> Named {
     let depth =
         |square| TimeModel::new(square, &Tree::new(square)).depth_within(SECONDS_IN_A_TABLE);
-    match squares.iter().map(depth).fold(usual_rows(table).min(3), usize::max) {
+    // The squares give threads enough to share. Under a turn most slices of a deeper prefix would
+    // be empty, since their number takes no account of the squares that images close.
+    let least = if table.turn().is_some() { 2 } else { usual_rows(table).min(3) };
+    match squares.iter().map(depth).fold(least, usize::max) {
         prefix_rows @ ..=MAX_PREFIX_ROWS => Named::Backtrack1 { prefix_rows },
         _ => Named::Backtrack2,
     }
