@@ -130,6 +130,7 @@ impl VerifyArgs {
             .set_if(self.counted_on.as_ref(), Verify::counted_on)
             .set_if(self.seed, Verify::seed)
             .set_if(self.method, Verify::method)
+            .set_if(self.simd, Verify::simd)
     }
 
     fn configure(&self) -> Result<Verify, Failure> {
@@ -137,7 +138,6 @@ impl VerifyArgs {
         let mut places = autosave::rescue_paths("verify");
         places.iter_mut().for_each(|place| _ = place.set_extension("audit"));
         let verify = (self.choose_units().set_if(self.shard, Verify::shard))
-            .set_if(self.simd, Verify::simd)
             .threads(self.threads.resolve())
             .rescue_to(&places);
         Ok(match &self.checkpoint {
