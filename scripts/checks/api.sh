@@ -15,7 +15,7 @@ tools=$PWD/target/tools
 PATH=$PATH:$tools/bin
 if ! command -v cargo-semver-checks >/dev/null; then
     # It runs for seconds, so optimising it would only make the check slower.
-    CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --locked --debug --root "$tools" \
-        "cargo-semver-checks@$tool_version"
+    cargo install --quiet --locked --debug --root "$tools" "cargo-semver-checks@$tool_version" \
+        --config 'profile.dev.package."*".opt-level=0' --config profile.dev.debug=false
 fi
 cargo semver-checks --baseline-rev "$release" --release-type minor --default-features
