@@ -3,7 +3,8 @@
 //! In a `console` block, a line that starts with `$ ` is run by `sh`, and the lines below it are its
 //! standard output. A command goes on over the next line after a `\`. In the output, `...` stands
 //! for any text within a line, unless the line is the row of a grid. The commands of one page run
-//! in order, in one empty directory.
+//! in order, in one empty directory. Each must exit with 0, unless it ends in a comment such as
+//! `# exits with 1`.
 
 #![cfg(all(unix, feature = "cli"))]
 
@@ -12,6 +13,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs, iter};
 
 const WILDCARD: &str = "...";
+const EXITS_WITH: &str = "# exits with ";
 
 #[derive(Debug, PartialEq)]
 struct Example<'a> {
@@ -71,9 +73,8 @@ fn failures(page: &Path, examples: &[Example]) -> Vec<String> {
         shell.args(["-c", command]).current_dir(&work).stdin(Stdio::null());
         let ran = shell.env("PATH", &path).env("XDG_STATE_HOME", state.path()).output().unwrap();
         let [stdout, stderr] = [&ran.stdout, &ran.stderr].map(|text| String::from_utf8_lossy(text));
-        // Where no output is shown, the status is the only sign that the command works.
-        let is_right =
-            output_matches(output, &stdout) && (ran.status.success() || !output.is_empty());
+        let expected_status = command.rsplit_once(EXITS_WITH).map_or(Ok(0), |(_, it)| it.parse());
+        let is_right = output_matches(output, &stdout) && ran.status.code() == expected_status.ok();
         (!is_right).then(|| {
             let (page, expected, status) = (page.display(), output.join("\n"), ran.status);
             format!(
@@ -108,10 +109,11 @@ fn every_example_prints_what_its_page_shows() {
 #[test]
 fn a_stale_example_is_caught() {
     let page = "```sh\n$ false\n```\n\n  ```console\n  $ echo 92 \\\n    solutions\n  9... solutions\n  \
-                $ echo 92\n  93\n  $ echo 92\n  $ false\n  $ echo ..Q.\n  ...Q\n  ```\n";
+                $ echo 92\n  93\n  $ echo 92\n  $ false\n  $ echo ..Q.\n  ...Q\n  \
+                $ echo 0; false\n  0\n  $ false # exits with 1\n  $ true # exits with 1\n  ```\n";
     let examples = examples(page);
-    assert_eq!(examples.len(), 5);
+    assert_eq!(examples.len(), 8);
     let reports = failures(Path::new("page"), &examples);
     let places: Vec<_> = reports.iter().filter_map(|report| report.split(' ').next()).collect();
-    assert_eq!(places, ["page:9:", "page:11:", "page:12:", "page:13:"]);
+    assert_eq!(places, ["page:9:", "page:11:", "page:12:", "page:13:", "page:15:", "page:18:"]);
 }

@@ -2,10 +2,11 @@
 //! them, so the files in `format-1` and `format-2` are never made again.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Ended, Sandbox};
 
 /// Each has a finished file, and one with `-half` in its name.
 const JOBS: [(&str, &str, &str); 14] = [
@@ -100,4 +101,59 @@ fn a_shard_fits_the_shards_of_this_release() {
     }
     assert_eq!(counts(&sandbox, "new2"), counts(&sandbox, "split-14-shard"));
     assert_eq!(sandbox.result("merge new1 split-14-shard new3"), "365596\n");
+}
+
+/// Each finished file of format 2, and the first line of its answer.
+const FORMAT_2: [(&str, &str); 15] = [
+    ("split-1", "14200"),
+    ("split-2", "14200"),
+    ("quarters", "4"),
+    ("backtrack-1", "352"),
+    ("backtrack-2", "4"),
+    ("reference-1", "4"),
+    ("polya-1", "0"),
+    ("unique", "46"),
+    ("shard", "partial 4916"),
+    ("first-row-split", "2760 3799 5508 6023 7346 7385 8070 7385 7346 6023 5508 3799 2760"),
+    ("first-row-reference", "2 2 2 2 2"),
+    ("square-backtrack", "28 30 47 44 54 44 47 30 28"),
+    ("square-backtrack-2", "28 30 47 44 54 44 47 30 28"),
+    ("depth-backtrack", "1 8 42 140 344 568 550 312 92"),
+    ("depth-reference", "1 5 12 14 12 10"),
+];
+
+#[test]
+fn a_file_of_format_2_gives_its_answer_and_its_first_half_is_finished_alike() {
+    for (name, answer) in FORMAT_2 {
+        let sandbox = Sandbox::new();
+        sandbox.copy_fixture(&format!("format-2/{name}.ckpt"), "whole");
+        let text = sandbox.read("whole");
+        let half = 11 + (text.lines().count() - 11) / 2;
+        sandbox.write("half", text.split_inclusive('\n').take(half).collect::<String>());
+
+        for file in ["whole", "half"] {
+            let ended = sandbox.run(&format!("--checkpoint {file} --quiet")).exits(0);
+            assert_eq!((ended.stdout.lines().next(), &*ended.stderr), (Some(answer), ""), "{name}");
+        }
+        assert_eq!(sandbox.read("whole"), text, "{name} lacked nothing");
+        assert_eq!(counts(&sandbox, "half"), counts(&sandbox, "whole"), "{name}");
+        sandbox.result("verify whole --all");
+    }
+}
+
+#[test]
+fn a_mended_campaign_and_the_audits_of_format_2_are_read_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_fixture("format-2/split-2.ckpt", "q");
+    sandbox.copy_fixture("format-2/split-2.audit", "a");
+    let audit = sandbox.run("verify q --sample 10 --checkpoint a --format json").exits(0).json();
+    assert_eq!(json!([audit["units_reused"], audit["seed"]]), json!([10, 150_933_375_165_703u64]));
+
+    let campaign = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/counting/format-2/campaign");
+    let mut publish = sandbox.command("publish --output public --format json");
+    let report = Ended::from(publish.arg(campaign).output().unwrap()).exits(0).json();
+    let facts =
+        ["count", "units_mended", "counted_twice_share", "digest"].map(|name| &report[name]);
+    let digest = "057be27a09fb279cb3d1af9d1ab3bc2333f72b442564999fd73dc6c7efe93c0b";
+    assert_eq!(json!(facts), json!(["352", 1, 1.0, digest]));
 }
