@@ -51,6 +51,9 @@ mod simd;
 mod stop;
 
 pub use checkpoint::Digest;
+/// Only for this crate's own benchmark. It may change in any release.
+#[doc(hidden)]
+pub use engine::tile_times;
 pub use error::{CheckpointFault, Error};
 pub use event::{Event, Progress, Stage};
 pub use job::{By, Engine, Leaper, Method, PlanName, Problem, Rules, Shard, Turn};

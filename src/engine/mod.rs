@@ -22,6 +22,7 @@ use std::time::Duration;
 pub(crate) use auditor::{Auditor, Recounter};
 pub(crate) use block::{Block, in_one_part, in_parts, sum_of};
 pub(crate) use choice::Wanted;
+pub use split::tile_times;
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use watch::{Gauge, Watch};
 

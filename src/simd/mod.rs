@@ -7,12 +7,14 @@ mod dispatch;
 pub(crate) mod fields;
 pub(crate) mod lanes;
 pub(crate) mod planes;
+mod prefetch;
 pub(crate) mod slabs;
 mod tokens;
 
 use std::fmt;
 
 pub(crate) use dispatch::{AnyBackend, Backend, OnBackend};
+pub(crate) use prefetch::prefetch;
 
 /// A set of vector instructions. It changes the speed of a count, never its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

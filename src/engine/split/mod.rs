@@ -34,6 +34,7 @@ mod split_2;
 mod tests;
 mod timing;
 
+pub use families::tile_times;
 pub(super) use leapers::{LeaperPlan, default_plan_for_leapers};
 pub(super) use split_1::Split1Plan;
 pub(super) use split_2::Split2Plan;

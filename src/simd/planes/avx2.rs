@@ -23,6 +23,7 @@ impl Planes for Avx2 {
     type Word = __m256i;
 
     const SLABS: usize = 1;
+    const KEPT_WORDS: usize = 12;
 
     /// Each slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32
     /// are in reverse.
@@ -104,8 +105,8 @@ impl Planes for Avx2 {
     }
 
     #[inline(always)]
-    fn gate(self, pairs: [bool; PAIRS]) -> __m256i {
-        cast([pairs.map(|heeded| [u8::from(heeded); 2]); 2])
+    fn gate(self, lanes: [[bool; 2]; PAIRS]) -> __m256i {
+        cast([lanes.map(|pair| pair.map(u8::from)); 2])
     }
 
     #[inline(always)]

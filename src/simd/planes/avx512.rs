@@ -37,6 +37,15 @@ macro_rules! each_lane {
 }
 
 impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
+    /// The count of each lane that a gate heeds, and zero in the others.
+    #[inline(always)]
+    fn through_gate(self, sum: __m512i, gate: __m512i) -> __m512i {
+        registers!(match POPCOUNT {
+            true => _mm512_and_si512(sum, gate),
+            false => _mm512_madd_epi16(_mm512_maddubs_epi16(sum, gate), _mm512_set1_epi16(1)),
+        })
+    }
+
     /// One step of a transposition: each lane swaps half its bits with the lane that is `BY` away.
     #[inline(always)]
     fn exchange<const BY: u32>(self, v: __m512i) -> __m512i {
@@ -81,6 +90,7 @@ impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
     type Word = __m512i;
 
     const SLABS: usize = 4;
+    const KEPT_WORDS: usize = 24;
 
     /// Transposes two matrices of 32 x 32 bits, one for each kind of diagonal, and reverses the
     /// planes of the first.
@@ -141,21 +151,21 @@ impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
     }
 
     #[inline(always)]
-    fn gate(self, pairs: [bool; PAIRS]) -> __m512i {
+    fn gate(self, lanes: [[bool; 2]; PAIRS]) -> __m512i {
         let open = if POPCOUNT { u32::MAX } else { 0x0101_0101 };
-        cast([pairs.map(|heeded| u32::from(heeded) * open); 2])
+        cast(lanes_of(lanes).map(|heeded| u32::from(heeded) * open))
     }
 
     #[inline(always)]
     fn add(self, cells: &mut [u32; PAIRS], sum: __m512i, gate: __m512i) {
-        registers! {
-            let lanes = match POPCOUNT {
-                true => _mm512_and_si512(sum, gate),
-                false => _mm512_madd_epi16(_mm512_maddubs_epi16(sum, gate), _mm512_set1_epi16(1)),
-            };
-            let [one_order, other]: [__m256i; 2] = cast(lanes);
-            *cells = cast(_mm256_add_epi32(cast(*cells), _mm256_add_epi32(one_order, other)));
-        }
+        let [first, second]: [__m256i; 2] = cast(self.through_gate(sum, gate));
+        *cells = cast(registers!(_mm256_add_epi32(cast(*cells), _mm256_add_epi32(first, second))));
+    }
+
+    #[inline(always)]
+    fn add_apart(self, cells: &mut [[u32; PAIRS]; 2], sum: __m512i, gates: [__m512i; 2]) {
+        let lanes = self.through_gate(sum, self.or(gates[0], gates[1]));
+        *cells = cast(registers!(_mm512_add_epi32(cast(*cells), lanes)));
     }
 
     #[inline(always)]

@@ -2,8 +2,7 @@
 //!
 //! A node is a u64 with a bit for each diagonal that it has taken. Turned over, each diagonal has a
 //! *plane*, with a bit for each node. A *word* holds the bits of a few nodes sixteen times: once
-//! for each row of a sub-board, or once for each lane. Each of eight pairs of rows has two lanes,
-//! one for each order of its rows.
+//! for each row of a sub-board, or once for each lane. The sixteen lanes come in eight pairs.
 
 #![allow(unsafe_code)]
 
@@ -21,7 +20,7 @@ use bytemuck::Pod;
 
 use super::slabs::{Slab, Slabs};
 
-/// The pairs of rows that a word has lanes for.
+/// The pairs of lanes in a word.
 pub(crate) const PAIRS: usize = 8;
 
 pub(crate) trait Planes: Slabs {
@@ -29,6 +28,9 @@ pub(crate) trait Planes: Slabs {
 
     /// The slabs of eight nodes in a word: 1 or 4.
     const SLABS: usize;
+
+    /// How many words a loop can keep in registers, beside those that it works with.
+    const KEPT_WORDS: usize;
 
     /// Gives the planes of each word in the place of its nodes.
     fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4];
@@ -44,14 +46,22 @@ pub(crate) trait Planes: Slabs {
     fn pick(self, rows: Self::Word, picker: Self::Word) -> Self::Word;
 
     /// Adds to each lane of `sum` the nodes that are in both `a` and `b`. A sum starts as zeros,
-    /// and has room for 15 words.
+    /// and has room for [`KEPT_WORDS`](Self::KEPT_WORDS) words.
     fn count_common(self, sum: Self::Word, a: Self::Word, b: Self::Word) -> Self::Word;
 
-    /// What makes [`add`](Self::add) heed only these pairs.
-    fn gate(self, pairs: [bool; PAIRS]) -> Self::Word;
+    /// What makes [`add`](Self::add) heed only these lanes.
+    fn gate(self, lanes: [[bool; 2]; PAIRS]) -> Self::Word;
 
     /// Adds both lanes of each pair to its cell, which may wrap.
     fn add(self, cells: &mut [u32; PAIRS], sum: Self::Word, gate: Self::Word);
+
+    /// Adds the first lane of each pair to one list of cells, and the second lane to the other. Each
+    /// list has a gate, which heeds none of the other's lanes.
+    #[inline(always)]
+    fn add_apart(self, cells: &mut [[u32; PAIRS]; 2], sum: Self::Word, gates: [Self::Word; 2]) {
+        self.add(&mut cells[0], sum, gates[0]);
+        self.add(&mut cells[1], sum, gates[1]);
+    }
 
     #[inline(always)]
     fn transpose(self, rows: [[u32; PAIRS]; PAIRS]) -> [[u32; PAIRS]; PAIRS] {
@@ -95,6 +105,6 @@ fn turn_over_bytes<R: Copy>(
 
 /// The first of each pair, and then the second of each.
 #[inline(always)]
-fn lanes_of(rows: [[u8; 2]; PAIRS]) -> [u8; 2 * PAIRS] {
-    std::array::from_fn(|lane| rows[lane % PAIRS][lane / PAIRS])
+fn lanes_of<T: Copy>(pairs: [[T; 2]; PAIRS]) -> [T; 2 * PAIRS] {
+    std::array::from_fn(|lane| pairs[lane % PAIRS][lane / PAIRS])
 }

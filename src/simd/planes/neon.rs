@@ -20,6 +20,7 @@ impl Planes for Neon {
     type Word = uint8x16_t;
 
     const SLABS: usize = 1;
+    const KEPT_WORDS: usize = 24;
 
     /// Each slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32
     /// are in reverse.
@@ -84,8 +85,8 @@ impl Planes for Neon {
     }
 
     #[inline(always)]
-    fn gate(self, pairs: [bool; PAIRS]) -> uint8x16_t {
-        cast([pairs.map(u8::from); 2])
+    fn gate(self, lanes: [[bool; 2]; PAIRS]) -> uint8x16_t {
+        cast(lanes_of(lanes).map(u8::from))
     }
 
     #[inline(always)]

@@ -14,6 +14,7 @@ impl Planes for Portable {
     type Word = Word;
 
     const SLABS: usize = 4;
+    const KEPT_WORDS: usize = 12;
 
     /// Transposes two matrices of 32 x 32 bits side by side. Each u64 ends up with the plane of a
     /// falling diagonal in its low half, and that of a rising one in its high half.
@@ -61,14 +62,14 @@ impl Planes for Portable {
     }
 
     #[inline(always)]
-    fn gate(self, pairs: [bool; PAIRS]) -> Word {
-        from_fn(|lane| if pairs[lane % PAIRS] { 0x00ff_00ff } else { 0 })
+    fn gate(self, lanes: [[bool; 2]; PAIRS]) -> Word {
+        lanes_of(lanes).map(|heeded| if heeded { 0x00ff_00ff } else { 0 })
     }
 
     #[inline(always)]
     fn add(self, cells: &mut [u32; PAIRS], sum: Word, gate: Word) {
         for (pair, cell) in cells.iter_mut().enumerate() {
-            let halves = |lane: usize| (sum[lane] & gate[pair]) + (sum[lane] >> 8 & gate[pair]);
+            let halves = |lane: usize| (sum[lane] & gate[lane]) + (sum[lane] >> 8 & gate[lane]);
             let both = halves(pair) + halves(PAIRS + pair);
             *cell = cell.wrapping_add((both & 0xffff) + (both >> 16));
         }

@@ -15,7 +15,7 @@ struct Case {
     /// The first falling and the first rising diagonal of two columns.
     columns: [[usize; 2]; 2],
     rows: [[u8; 2]; PAIRS],
-    heeded: [bool; PAIRS],
+    heeded: [[bool; 2]; PAIRS],
 }
 
 impl Case {
@@ -26,19 +26,20 @@ impl Case {
             nodes: [(); 32].map(|()| if thinning == 5 { 0 } else { node() }),
             columns: [(); 2].map(|()| [(); 2].map(|()| random.random_range(0..=16))),
             rows: [(); PAIRS].map(|()| [(); 2].map(|()| random.random_range(0..16))),
-            heeded: [(); PAIRS].map(|()| random.random_ratio(3, 4)),
+            heeded: [(); PAIRS].map(|()| [(); 2].map(|()| random.random_ratio(3, 4))),
         }
     }
 
-    /// The nodes with room for two queens, one in each column and one in each row of the pair.
-    fn expected(&self, nodes: &[u64], pair: usize) -> u32 {
+    /// The nodes with room for two queens, one in each column and one in each row of the pair. The
+    /// lane says which row has the first column.
+    fn expected(&self, nodes: &[u64], pair: usize, lane: usize) -> u32 {
         let spares = |node: u64, column: usize, order: usize| {
             let (row, [falling, rising]) =
                 (usize::from(self.rows[pair][order]), self.columns[column]);
             (node >> (31 - falling - row) | node >> (32 + rising + row)) & 1 == 0
         };
-        let ways = |&node| (0..2).filter(move |&i| spares(node, 0, i) && spares(node, 1, 1 - i));
-        u32::from(self.heeded[pair]) * nodes.iter().flat_map(ways).count() as u32
+        let has_room = |&&node: &&u64| spares(node, 0, lane) && spares(node, 1, 1 - lane);
+        u32::from(self.heeded[pair][lane]) * nodes.iter().filter(has_room).count() as u32
     }
 
     fn check<B: Planes>(&self, b: B) {
@@ -50,10 +51,19 @@ impl Case {
             let [first, second] = [0, 1].map(|i| {
                 b.pick(b.spare(planes, self.columns[i][0], self.columns[i][1]), pickers[i])
             });
-            let sum = (0..15).fold(B::Word::zeroed(), |sum, _| b.count_common(sum, first, second));
+            let add_again = |sum, _| b.count_common(sum, first, second);
+            let sum = (0..B::KEPT_WORDS).fold(B::Word::zeroed(), add_again);
+            let added = |pair, lane| B::KEPT_WORDS as u32 * self.expected(nodes, pair, lane);
+
             let mut cells = [1000; PAIRS];
             b.add(&mut cells, sum, b.gate(self.heeded));
-            assert_eq!(cells, from_fn(|pair| 1000 + 15 * self.expected(nodes, pair)), "{self:?}");
+            assert_eq!(cells, from_fn(|pair| 1000 + added(pair, 0) + added(pair, 1)), "{self:?}");
+
+            let gate =
+                |lane| b.gate(self.heeded.map(|pair| from_fn(|own| own == lane && pair[own])));
+            let mut cells = [[1000; PAIRS]; 2];
+            b.add_apart(&mut cells, sum, from_fn(gate));
+            assert_eq!(cells, from_fn(|lane| from_fn(|pair| 1000 + added(pair, lane))), "{self:?}");
         }
     }
 }

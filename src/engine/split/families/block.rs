@@ -21,15 +21,9 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    /// `effort` is told how often each family will be filled.
-    pub fn new(
-        backend: AnyBackend,
-        way: Way,
-        units: &[Unit],
-        effort: impl Fn(usize) -> Effort,
-    ) -> Tiles {
+    pub fn new(backend: AnyBackend, way: Way, units: &[Unit], effort: Effort) -> Tiles {
         let (lead, rows) = (Lead::new(&units[0], way), RowLists::new(units));
-        let families = lead.colours.map(|colour| rows.families(colour, &effort));
+        let families = lead.colours.map(|colour| rows.families(colour, effort));
         Tiles { backend, units: units.len(), lead, rows, families }
     }
 
@@ -37,8 +31,9 @@ impl Tiles {
         self.families[0].len() * self.families[1].len()
     }
 
+    /// A cover has its cheapest stems first, so this order has the long tiles early.
     pub fn tile(&self, number: usize) -> Tile<'_> {
-        let [evens, odds] = &self.families;
+        let ([evens, odds], number) = (&self.families, self.len() - 1 - number);
         self.tile_of([&evens[number / odds.len()], &odds[number % odds.len()]])
     }
 

@@ -8,6 +8,7 @@ use super::columns::{Bucket, MOST_BUCKETS};
 use super::grow::{Pile, SWEEP};
 use crate::bits::low_bits;
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
+use crate::simd::prefetch;
 use crate::simd::slabs::Slab;
 
 /// The nodes in a full tray.
@@ -25,8 +26,8 @@ const TRAY: usize = FULL / 8 + 1;
 const MARGIN: usize = 1;
 
 /// Room for the nodes of all trays, and for the dead ones behind the last.
-const NODES: usize = 1 << 20;
-const _: () = assert!((MARGIN + MOST_BUCKETS * TRAY + 4) * 8 <= NODES && FULL.is_multiple_of(32));
+const NODES: usize = 1 << 19;
+const _: () = assert!((MARGIN + MOST_BUCKETS * TRAY + 8) * 8 <= NODES && FULL.is_multiple_of(32));
 
 /// A node that has taken every diagonal, and so counts for nothing.
 const DEAD: u64 = u64::MAX;
@@ -117,8 +118,8 @@ impl Arrivals {
 pub(super) struct Tray<'a> {
     /// Its position in the phase.
     pub bucket: usize,
-    /// The nodes, and dead ones behind them up to a multiple of 32.
-    pub slabs: &'a mut [Slab],
+    /// The nodes, dead ones behind them up to a multiple of 32, and then a few more slabs.
+    pub slabs: &'a [Slab],
     pub nodes: usize,
 }
 
@@ -153,6 +154,8 @@ impl Trays {
                 places.iter().fold(0, |bits, place| bits | place.0) & Cursor::IS_FULL != 0;
             for (place, &node) in places.iter().zip(nodes) {
                 all[place.position()] = node;
+                // A store that misses the cache holds up all later ones.
+                prefetch(all, place.position() + 8);
             }
             if is_full {
                 return group + 1;
@@ -183,7 +186,7 @@ impl Trays {
             let cursor = &mut self.cursors[index as usize];
             if cursor.0 & Cursor::IS_FULL != 0 {
                 let bucket = cursor.tray();
-                let slabs = &mut self.slabs[first_slab(bucket)..][..TRAY];
+                let slabs = &mut self.slabs[first_slab(bucket)..];
                 receiver.receive(Tray { bucket, slabs, nodes: FULL });
                 slabs[0] = slabs[TRAY - 1];
                 *cursor = Cursor::new(bucket, cursor.nodes() - FULL);

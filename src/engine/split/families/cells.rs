@@ -1,6 +1,7 @@
 //! Cells and their products. Each width is here with the reason why it cannot overflow.
 
 use crate::simd::planes::{PAIRS, Planes};
+use crate::simd::prefetch;
 
 /// One cell for each row set of a batch.
 pub(super) type Cells = [u32; PAIRS];
@@ -10,6 +11,9 @@ pub(super) const CELL_LIMIT: u32 = 1 << 29;
 
 /// So many products of two cells fit 64 bits.
 pub(super) const MOST_PRODUCTS: usize = 64;
+
+/// A tile's cells are more than the caches hold, so they are fetched so many labels early.
+const AHEAD: usize = 6;
 
 /// Panics unless every cell of a fill with so many nodes is below [`CELL_LIMIT`].
 pub(super) fn check_width(nodes: u64, wanted: &[Cells]) {
@@ -27,6 +31,15 @@ pub(super) struct BatchCells<'a> {
     pub batches: usize,
 }
 
+impl BatchCells<'_> {
+    #[inline(always)]
+    fn prefetch(&self, label: u16) {
+        for cells in self.fills {
+            prefetch(cells, usize::from(label) * self.batches);
+        }
+    }
+}
+
 /// For each A and each B of two batches, the sum of the products of their cells at up to
 /// [`MOST_PRODUCTS`] pairs of labels. `even` has a fill for each A, with a lane for each B, and `odd`
 /// has it the other way round.
@@ -40,7 +53,11 @@ pub(super) fn products<P: Planes>(
         #[inline(always)]
         || {
             let mut sums = [[0; PAIRS]; PAIRS];
-            for &[in_even, in_odd] in labels {
+            for (at, &[in_even, in_odd]) in labels.iter().enumerate() {
+                if let Some(&[in_even, in_odd]) = labels.get(at + AHEAD) {
+                    even.prefetch(in_even);
+                    odd.prefetch(in_odd);
+                }
                 let (in_even, in_odd) =
                     (usize::from(in_even) * even.batches, usize::from(in_odd) * odd.batches);
                 let mut by_b = [Cells::default(); PAIRS];

@@ -11,7 +11,10 @@ use crate::bits::members;
 use crate::engine::split::plan::sets::subsets;
 
 /// The most buckets in a phase.
-pub(super) const MOST_BUCKETS: usize = 2048;
+pub(super) const MOST_BUCKETS: usize = 1024;
+
+/// The cells of a pair are fetched so many pairs before they are needed.
+pub(super) const AHEAD: usize = 6;
 
 /// The columns that a bucket leaves free take turns, and each makes a pair with every earlier one.
 pub(super) struct Bucket {
@@ -76,7 +79,7 @@ pub(super) struct Columns {
     pub central: u32,
     /// Each comes after the one that lacks its highest central column.
     pub phases: Vec<Phase>,
-    /// Those of all buckets.
+    /// Those of all buckets, and then [`AHEAD`] more that mean nothing.
     pub pairs: Vec<Pair>,
 }
 
@@ -96,6 +99,7 @@ impl Columns {
             }
             columns.phases.push(Phase { taken, buckets });
         }
+        columns.pairs.extend([Pair { label: 0, gap: 0 }; AHEAD]);
         columns
     }
 
@@ -127,7 +131,7 @@ impl Columns {
 fn central_columns(colour: Colour) -> u32 {
     let (lines, stem) = (colour.y_side.columns, colour.stem_queens());
     // A crowded colour spends its time on dead ends, which each further phase meets again.
-    let is_crowded = 20 * colour.queens() > 13 * colour.n;
+    let is_crowded = colour.queens() >= 18 || 3 * colour.queens() >= 2 * colour.n;
     let most_buckets = if is_crowded { MOST_BUCKETS } else { 256 };
     let is_too_many = |&outer: &usize| choose(outer, stem.min(outer / 2)) > most_buckets;
     let count = (0..=lines.count).rev().take_while(is_too_many).count();

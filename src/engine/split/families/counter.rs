@@ -22,7 +22,7 @@ use crate::stop::Stop;
 const LEAST_PART_SECONDS: f64 = 0.005;
 
 /// An estimate is for blocks that take all threads this long.
-const USUAL_BLOCK: Duration = Duration::from_secs(60);
+pub(super) const USUAL_BLOCK: Duration = Duration::from_secs(60);
 
 pub(crate) struct FamilyCounter<'a> {
     units: &'a Units,
@@ -51,11 +51,11 @@ impl<'a> FamilyCounter<'a> {
 
     /// About how long a unit takes on one core. It sizes blocks and parts, so it may be rough.
     fn seconds(&self, unit: usize) -> f64 {
-        // Fitted to n = 22 to 32 with AVX-512, on a core of 3 GHz.
-        let for_each_cost = 4.0e-7 * 1.4f64.powi(self.units.n() as i32 - 24);
+        // Fitted to n = 24 to 30 with AVX-512, on a core of 3 GHz.
+        let for_each_cost = 4.5e-7 * 2f64.powi(self.units.n().div_ceil(2) as i32 - 12);
         let slower = match self.backend.simd() {
             Simd::Avx512 => 1.0,
-            Simd::Avx2 => 2.0,
+            Simd::Avx2 => 1.7,
             Simd::Neon | Simd::Portable => 5.0,
         };
         self.units.cost(unit) as f64 * for_each_cost * slower
@@ -105,7 +105,7 @@ impl Counter for FamilyCounter<'_> {
     fn open(&self, numbers: &[u32], stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
         stop.check()?;
         let units = Vec::from_iter(numbers.iter().map(|&unit| self.units.unit(unit as usize)));
-        let tiles = Tiles::new(self.backend, self.way, &units, Effort::for_fills);
+        let tiles = Tiles::new(self.backend, self.way, &units, Effort::FULL);
         let seconds = self.seconds(numbers[0] as usize) * units.len() as f64;
         let parts = tiles.len().min((seconds / LEAST_PART_SECONDS) as usize).max(1);
         Ok(Box::new(OpenBlock { counter: self, tiles, parts }))
@@ -121,7 +121,7 @@ impl Sampler for FamilyCounter<'_> {
         let (unit, scale) = self.units.unit_at(position);
         let opening = Stopwatch::start();
         let units = Vec::from_iter(self.block_around(unit).map(|unit| self.units.unit(unit)));
-        let tiles = Tiles::new(self.backend, self.way, &units, Effort::for_fills);
+        let tiles = Tiles::new(self.backend, self.way, &units, Effort::QUICK);
         let opened = opening.elapsed().as_secs_f64();
         let block = self.with_workspace(|space| sample::estimate(&tiles, seed, space, stop))?;
         // Neighbours have the same cost, so the position was as likely to pick any of them.
@@ -129,7 +129,7 @@ impl Sampler for FamilyCounter<'_> {
         Ok(Probe {
             count: scale * block.count,
             seconds: scale * (opened + block.seconds),
-            list_seconds: scale * opened,
+            list_seconds: 0.0,
             steps: scale * block.steps,
         })
     }

@@ -10,7 +10,7 @@ use super::layers::List;
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
 
 /// The most nodes in a sweep. A pile that has so many is swept before it gets more.
-pub(super) const SWEEP: usize = 256;
+pub(super) const SWEEP: usize = 512;
 /// A pile has fewer nodes than this.
 const PILE: usize = 2 * SWEEP;
 

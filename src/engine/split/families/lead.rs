@@ -49,7 +49,8 @@ impl Lead {
         });
 
         let mut by_weight = ys.clone();
-        by_weight.sort_by_key(|y| y.weight);
+        // Labels are in the order of their sets, so the products then read the cells in order.
+        by_weight.sort_by_key(|y| (y.weight, y.set));
         let matches = |x: usize| {
             let labels =
                 |y| colours.map(|of| columns[of.parity].labels.of(columns_of_cell(of, x, y)));

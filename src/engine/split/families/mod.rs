@@ -11,6 +11,7 @@
 //! |---|---|
 //! | `counter.rs` | says which units are counted together, and hands out their tiles |
 //! | `sample.rs` | estimates a block from a few fills |
+//! | `tile_times.rs` | times real tiles, for a benchmark |
 //! | `block.rs` | cuts a block of neighbouring units into tiles |
 //! | `rows.rs` | lists a block's row sets, each with its twin |
 //! | `lead.rs` | knows a block's column sets, and which cells of the two colours belong together |
@@ -22,7 +23,8 @@
 //! | `layers.rs` | places the stem's queens that stand in central columns |
 //! | `grow.rs` | places all other queens but the last two |
 //! | `buckets.rs` | files finished nodes by their columns |
-//! | `last_two.rs` | counts the last two queens, for a batch of row sets at once |
+//! | `last_two.rs` | counts the last two queens, for all of a family's row sets at once |
+//! | `layout.rs` | gives each of those row sets its lanes |
 //! | `cells.rs` | has the widths of cells and of their products |
 //! | `colour.rs` | has the two sides of one colour, and their diagonals |
 
@@ -37,6 +39,7 @@ mod fill;
 mod grow;
 mod last_two;
 mod layers;
+mod layout;
 mod lead;
 mod multiply;
 mod plain;
@@ -45,6 +48,8 @@ mod sample;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod tile_times;
 
 pub(super) use colour::Way;
 pub(super) use counter::{FamilyCounter, thread_memory};
+pub use tile_times::tile_times;

@@ -85,7 +85,7 @@ pub(super) fn count(unit: &crate::engine::split::plan::split_2::Unit) -> u128 {
             let (on_x_side, on_y_side) = (&unit.rows[parity], &unit.rows[1 - parity]);
             let sets = on_y_side.iter().map(|rows| colour.own(rows.set, colour.y_side.rows));
             let mut cells = BTreeMap::new();
-            for family in families(colour, &Vec::from_iter(sets), Effort::FIRST_FOUND) {
+            for family in families(colour, &Vec::from_iter(sets), 1, Effort::QUICK) {
                 for rows in on_x_side {
                     let x_rows = colour.own(rows.set, colour.x_side.rows);
                     let x_columns = colour.own(x.set, colour.x_side.columns);

@@ -102,14 +102,14 @@ impl RowLists {
         Some(RowLists { halves: [a, b], images: 2 })
     }
 
-    /// The families of the row sets on a colour's Y side. `effort` is told how often each family
-    /// will be filled.
-    pub fn families(&self, colour: Colour, effort: impl Fn(usize) -> Effort) -> Vec<Family> {
+    /// The families of the row sets on a colour's Y side.
+    pub fn families(&self, colour: Colour, effort: Effort) -> Vec<Family> {
         let entries = &self.halves[1 - colour.parity];
-        let effort = effort(self.images * self.halves[colour.parity].len());
+        let fills = self.images * self.halves[colour.parity].len();
         let cover = |positions: Vec<usize>| {
             let own = |&at: &usize| colour.own(entries[at].set, colour.y_side.rows);
-            let mut families = families(colour, &Vec::from_iter(positions.iter().map(own)), effort);
+            let mut families =
+                families(colour, &Vec::from_iter(positions.iter().map(own)), fills, effort);
             let members = families.iter_mut().flat_map(|family| &mut family.members);
             members.for_each(|member| *member = positions[*member]);
             families

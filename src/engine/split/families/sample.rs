@@ -1,4 +1,4 @@
-//! Estimates a block from a corner of one of its tiles. Each fill of the corner is a real one.
+//! Estimates a block from corners of a few of its tiles. Each fill of a corner is a real one.
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -16,11 +16,35 @@ pub(super) fn estimate(
     space: &mut Workspace,
     stop: &Stop,
 ) -> Result<Probe, Halt> {
-    let mut probe = Probe::default();
     if tiles.len() == 0 {
-        return Ok(probe);
+        return Ok(Probe::default());
     }
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    // Smaller boards take more fills, so that opening the block is not most of a probe.
+    let (corners, fills) = match tiles.lead.colours[0].n {
+        ..=24 => (4, 8),
+        25..=26 => (6, 4),
+        27..=28 => (4, 2),
+        29.. => (2, 2),
+    };
+    let (mut mean, mut random) = (Probe::default(), Xoshiro256PlusPlus::seed_from_u64(seed));
+    for _ in 0..corners {
+        let one = from_corner(tiles, fills, &mut random, space, stop)?;
+        mean.count += one.count / f64::from(corners);
+        mean.seconds += one.seconds / f64::from(corners);
+        mean.steps += one.steps / f64::from(corners);
+    }
+    Ok(mean)
+}
+
+/// Fills each colour of a random tile for at most so many row sets, and scales that up to the block.
+fn from_corner(
+    tiles: &Tiles,
+    fills: usize,
+    random: &mut impl Rng,
+    space: &mut Workspace,
+    stop: &Stop,
+) -> Result<Probe, Halt> {
+    let mut probe = Probe::default();
     let entries = tiles.rows.halves.each_ref().map(Vec::len);
 
     // A family is drawn by one of its members, so that each row set is as likely as any other to be
@@ -31,10 +55,8 @@ pub(super) fn estimate(
         tiles.families[parity].iter().find(has_it).expect("the families cover the list")
     });
     let whole = tiles.tile_of(families);
-    // Small boards take more fills, so that opening the block is not most of a probe.
-    let most = 2 << (28usize.saturating_sub(tiles.lead.colours[0].n) / 2).min(4);
     let [a, b] =
-        whole.filled.map(|all| Vec::from_iter(all.choose_multiple(&mut random, most).copied()));
+        whole.filled.map(|all| Vec::from_iter(all.choose_multiple(random, fills).copied()));
     let corner = Tile { filled: [&a, &b], ..whole };
 
     // For each colour, how many row sets of its X side each fill stands for, and how many families.

@@ -5,6 +5,8 @@
 //! once for each of its A, and the odd colour once for each of its B. On a board of even size it
 //! does so for two X and two [images](super::rows), of which a colour may need only one.
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::cells::Cells;
 use super::cover::Family;
 use super::fill::{Buffers, Fill};
@@ -13,14 +15,16 @@ use super::multiply::Multiply;
 use super::rows::{Entry, RowLists, image_of};
 use crate::engine::{Halt, grow_to};
 use crate::simd::AnyBackend;
+use crate::simd::slabs::Slab;
 use crate::stop::Stop;
 
 /// One thread's memory.
 #[derive(Default)]
 pub(super) struct Workspace {
     buffers: Buffers,
-    /// For each colour and image: by fill, then by label, then by batch.
-    cells: [[Vec<Cells>; 2]; 2],
+    /// For each colour and image, its cells: by fill, then by label, then by batch. They are kept
+    /// in slabs, so that those of one label lie in as few lines of the cache as they can.
+    cells: [[Vec<Slab>; 2]; 2],
 }
 
 /// A tile, or the corner of one that a sample takes.
@@ -74,7 +78,8 @@ impl Tile<'_> {
                         report(Done::Fills { parity, nodes });
                     }
                 }
-                let cells = [0, 1].map(|parity| &space.cells[parity][alike[parity].image][..]);
+                let cells =
+                    [0, 1].map(|parity| cast_slice(&space.cells[parity][alike[parity].image]));
                 self.backend.run(Multiply { tile: self, variant: wanted, cells, counts });
                 report(Done::Products);
             }
@@ -112,7 +117,8 @@ impl Tile<'_> {
         let family =
             &self.families[parity].moved(|rows| image_of(rows, 1 - parity, image, colour.n));
         let (cells, each) = (&mut cells[parity][image], family.batches() * columns.labels.len());
-        grow_to(cells, each * self.filled[parity].len())?;
+        grow_to(cells, (each * self.filled[parity].len()).div_ceil(2))?;
+        let cells: &mut [Cells] = cast_slice_mut(cells);
 
         let (x_side, mut nodes) = (colour.x_side, 0);
         let x_columns = colour.own(self.lead.xs[x].set, x_side.columns);

@@ -7,12 +7,12 @@ use crate::simd::planes::PAIRS;
 /// For making a node, for filing and turning over one of the last row, and for counting that in one
 /// batch. A bucket costs a batch as much as [`BUCKET`] more nodes would.
 const MAKE: f64 = 2.5;
-const FILE: f64 = 9.0;
-const BATCH: f64 = 5.0;
+const FILE: f64 = 13.0;
+const BATCH: f64 = 6.5;
 const BUCKET: f64 = 50.0;
 
 /// Beyond its first batch, a family is expected to seat this share of the row sets with its stem.
-const JOINING: f64 = 0.3;
+const JOINING: f64 = 0.2;
 
 /// Its tables are indexed by sets of rows, up to the size of a stem.
 pub(super) struct Costs {

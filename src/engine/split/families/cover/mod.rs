@@ -30,29 +30,23 @@ pub(super) const MOST_BATCHES: usize = 3;
 /// How long the search for families may take.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
-    /// How often each family will be filled.
-    fills: usize,
+    /// The search ends after so many moves for each row set, or sooner if the fills are short.
+    moves_each: usize,
 }
 
 impl Effort {
-    /// No search at all.
-    #[cfg(test)]
-    pub const FIRST_FOUND: Effort = Effort { fills: 0 };
+    /// For a count. More moves gain little, and threads may be waiting for the block.
+    pub const FULL: Effort = Effort { moves_each: 64 };
 
-    /// The search may take one move for so many cycles of the fills, so that it is a small part of them.
+    /// For a sample, which fills only a few of the families. They take about 3% longer.
+    pub const QUICK: Effort = Effort { moves_each: 2 };
+
+    /// A move may be made for so many cycles of the fills, so that the search is a small part of them.
     const CYCLES_FOR_A_MOVE: f64 = 500_000.0;
 
-    /// More moves for each set gain little.
-    const MOST_MOVES_EACH: usize = 24;
-
-    pub fn for_fills(fills: usize) -> Effort {
-        Effort { fills }
-    }
-
-    /// For a cover of so many sets, whose families take so many cycles if each is filled once.
+    /// For a cover of so many sets, whose fills take so many cycles.
     fn moves(self, sets: usize, cycles: f64) -> usize {
-        let affordable = cycles * self.fills as f64 / Self::CYCLES_FOR_A_MOVE;
-        (affordable as usize).min(Self::MOST_MOVES_EACH * sets)
+        ((cycles / Self::CYCLES_FOR_A_MOVE) as usize).min(self.moves_each * sets)
     }
 }
 
@@ -78,12 +72,13 @@ impl Family {
     }
 }
 
-/// Puts each of `sets`, which are distinct row sets of the colour's Y side, into one family.
-pub(super) fn families(colour: Colour, sets: &[u32], effort: Effort) -> Vec<Family> {
+/// Puts each of `sets`, which are distinct row sets of the colour's Y side, into one family. Each
+/// family is to be filled `fills` times.
+pub(super) fn families(colour: Colour, sets: &[u32], fills: usize, effort: Effort) -> Vec<Family> {
     let groups = if colour.stem_queens() == 0 || sets.is_empty() {
         vec![(0, (0..sets.len()).collect())]
     } else {
-        group_by_stem(colour, sets, effort)
+        group_by_stem(colour, sets, fills, effort)
     };
     let family = |stem: u32, members: &[usize]| Family {
         stem,
@@ -95,7 +90,12 @@ pub(super) fn families(colour: Colour, sets: &[u32], effort: Effort) -> Vec<Fami
 }
 
 /// Each stem that is used, with the positions of its row sets.
-fn group_by_stem(colour: Colour, sets: &[u32], effort: Effort) -> Vec<(u32, Vec<usize>)> {
+fn group_by_stem(
+    colour: Colour,
+    sets: &[u32],
+    fills: usize,
+    effort: Effort,
+) -> Vec<(u32, Vec<usize>)> {
     let (links, costs) = (Links::new(colour.y_side.rows.count, sets), Costs::new(colour));
     let expected = |(&stem, sets): (&u32, &Vec<u16>)| costs.family(stem, sets.len());
     let mut cycles: Vec<f64> = links.stems.iter().zip(&links.sets_of).map(expected).collect();
@@ -104,7 +104,7 @@ fn group_by_stem(colour: Colour, sets: &[u32], effort: Effort) -> Vec<(u32, Vec<
         // Another seed alone would still find the stems that are plainly the best.
         cycles.iter_mut().for_each(|cycles| *cycles *= random.random_range(0.8..1.2));
     }
-    let moves = |cycles: f64| effort.moves(sets.len(), cycles * colour.buckets() as f64);
+    let moves = |cycles: f64| effort.moves(sets.len(), cycles * (fills * colour.buckets()) as f64);
     let mut chosen = search::choose(&links, &cycles, random, moves);
     chosen.sort_by(|&a, &b| costs.batch(links.stems[a]).total_cmp(&costs.batch(links.stems[b])));
     let seated = seats::seat(&links, &chosen);

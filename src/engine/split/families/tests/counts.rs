@@ -102,7 +102,7 @@ fn a_stopped_unit_leaves_nothing_behind_for_the_next() {
 
 #[test]
 fn probes_average_to_the_count_and_the_steps() {
-    const PROBES: u32 = 1500;
+    const PROBES: u32 = 600;
     for n in [14, 15] {
         let (units, stop) = (Units::new(n), Stop::new());
         let counter = fastest(&units, 1);

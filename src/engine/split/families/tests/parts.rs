@@ -23,7 +23,7 @@ fn sums_pass_64_bits_with_the_largest_cells() {
     let (units, cell) = ([Units::new(25).unit(0)], CELL_LIMIT - 1);
     let cells = vec![[cell; PAIRS]; MOST_BATCHES.pow(2) * PAIRS * 2000];
     for backend in AnyBackend::testable() {
-        let tiles = Tiles::new(backend, Way::Usual, &units, |_| Effort::FIRST_FOUND);
+        let tiles = Tiles::new(backend, Way::Usual, &units, Effort::QUICK);
         let (tile, [unit]) = (tiles.tile(0), &units);
         let listed = |half: usize| {
             let entries = &tiles.rows.halves[half];
@@ -55,7 +55,7 @@ fn a_cover_has_each_row_set_once() {
                 let all = subsets(colour.y_side.rows.count, colour.y_side.queens);
                 let sets: Vec<u32> = all.step_by(step).collect();
                 let mut covered = vec![0; sets.len()];
-                for family in families(colour, &sets, Effort::for_fills(fills)) {
+                for family in families(colour, &sets, fills, Effort::QUICK) {
                     assert!((1..=MOST_BATCHES).contains(&family.batches()));
                     assert_eq!(family.members.len(), family.added.len());
                     for (&member, &added) in family.members.iter().zip(&family.added) {
@@ -75,7 +75,7 @@ fn the_other_way_gives_most_row_sets_another_stem() {
     for n in [25, 28] {
         let units = [Units::new(n).unit(0)];
         let [usual, other] = WAYS.map(|way| {
-            let tiles = Tiles::new(AnyBackend::new(Simd::best()), way, &units, Effort::for_fills);
+            let tiles = Tiles::new(AnyBackend::new(Simd::best()), way, &units, Effort::FULL);
             let mut stems = BTreeMap::new();
             for (parity, families) in tiles.families.iter().enumerate() {
                 for family in families {

@@ -130,24 +130,27 @@ fn pieces_of_record_boards_match_a_plain_search() {
     }
 }
 
-/// A colour's outermost lines have its outermost diagonals and its largest cells.
+/// A colour's outermost lines have its outermost diagonals, and large cells.
 #[test]
 #[ignore = "needs a release build: cargo test --release --lib -- --ignored record_boards"]
 fn the_outermost_cells_of_record_boards_match_a_plain_search() {
-    let mut largest = 0;
     for sizes in [31, 32].map(|n| *Sizes::all(n).last().unwrap()) {
         for (parity, way) in WAYS.into_iter().enumerate() {
             let colour @ Colour { x_side, y_side, .. } = Colour::new(sizes, parity, way);
             let [x_rows, y_rows] =
                 [x_side, y_side].map(|side| outermost(side.rows.count, side.queens));
-            let [x_columns, y] =
-                [x_side, y_side].map(|side| outermost(side.columns.count, side.queens));
+            let x_columns = outermost(x_side.columns.count, x_side.queens);
+            // With all its lines outermost it would have too few diagonals, so Y has only the two
+            // edges, and else the middle.
+            let width = y_side.columns.count;
+            let y = outermost(width, 2)
+                | y_side.columns.all() ^ outermost(width, width + 2 - y_side.queens);
             let rows = [interleave(x_rows, y_rows), interleave(y_rows, x_rows)][parity];
             let expected = cell(sizes.n, parity, rows, interleave(x_columns, y));
-            largest = largest.max(expected);
+            assert!(expected > 1000, "a small cell proves little: {expected} on {colour:?}");
 
             let columns = &Columns::new(colour, Labels::new(colour, [y].into_iter()));
-            let family = &families(colour, &[y_rows], Effort::FIRST_FOUND)[0];
+            let family = &families(colour, &[y_rows], 1, Effort::QUICK)[0];
             for backend in AnyBackend::testable() {
                 let (cells, buffers, stop) =
                     (&mut [Cells::default(); 2], &mut Buffers::default(), &Stop::new());
@@ -158,5 +161,4 @@ fn the_outermost_cells_of_record_boards_match_a_plain_search() {
             }
         }
     }
-    assert!(largest > 1 << 14, "these are not the largest cells: {largest}");
 }
