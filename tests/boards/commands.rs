@@ -255,3 +255,12 @@ fn the_input_format_is_that_of_the_boards_in_check_and_of_the_puzzle_elsewhere()
     );
     assert!(run("count 8 --input-format grid").stderr.contains("--board"));
 }
+
+#[test]
+fn repeats_are_found_among_small_and_large_boards() {
+    for n in [8, 25, 26] {
+        let boards = [1, 2, 1].map(|seed| run(&format!("solve {n} --seed {seed}")).stdout);
+        assert_ne!(boards[0], boards[1]);
+        assert!(run_on(&boards.concat(), "check").stderr.ends_with("1 solution is a repeat\n"));
+    }
+}

@@ -52,6 +52,7 @@ fn another_layout_gets_no_verdict() {
         ("1,2\n2,4\n3,1\n4,3\n1,3\n2,1\n3,4\n4,2", "or several boards"),
         ("8 0 7 0 0 0 5 0 0", "a list in which 0 is an empty row"),
         ("2;4;1;3;\n1;3;5;2;4", "an empty field"),
+        (",,1,2,3\n0,0,1,0,0\n1,0,0,0,1", "an empty field"),
         ("2024-03-01\n2 4 1 3", "cannot read \"2024-03-01\""),
     ] {
         let verdicts = verdicts(text, None, None);

@@ -34,7 +34,8 @@ use crate::board::Error;
 type Spelling = (Parser, Option<InputFormat>);
 
 /// Each `parse_next` reads a row that is like the last, and so spares it the other parsers.
-const SURE: [Spelling; 10] = [
+const SURE: [Spelling; 11] = [
+    (columns::parse_declared, Some(Columns)),
     (pairs::parse_next, Some(Pairs)),
     (digits::parse_next, Some(Columns)),
     (table::parse_line, Some(Pairs)),

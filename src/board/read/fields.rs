@@ -87,10 +87,15 @@ fn trimmed(text: &str, is_padding: impl Fn(u8) -> bool) -> &str {
 /// A whole number in digits alone. One that is too large for any board saturates.
 #[inline]
 pub fn digits(text: &str) -> Option<u32> {
-    if text.is_empty() {
+    digit_bytes(text.as_bytes())
+}
+
+#[inline]
+pub fn digit_bytes(bytes: &[u8]) -> Option<u32> {
+    if bytes.is_empty() {
         return None;
     }
-    text.bytes().try_fold(0u32, |number, byte| {
+    bytes.iter().try_fold(0u32, |number, byte| {
         let digit = byte.is_ascii_digit().then(|| u32::from(byte - b'0'))?;
         Some(number.saturating_mul(10).saturating_add(digit))
     })

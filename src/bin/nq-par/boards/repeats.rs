@@ -4,20 +4,23 @@ use std::collections::HashSet;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
-use nq_par::board::Board;
+use nq_par::board::{Board, Square};
 
 use crate::human::grouped;
 
 /// Their fingerprints fill about 140 MB.
 const MAX_REMEMBERED: usize = 5_000_000;
 
+const BITS_A_ROW: usize = 5;
+const MAX_PACKED_SIZE: usize = u128::BITS as usize / BITS_A_ROW;
+
 #[derive(Default)]
 pub(super) struct Repeats {
     pub count: u64,
     /// The first solution waits for a second, so that one huge board is never hashed.
     first: Option<Board>,
-    /// 128 bits each, under random keys, so that two solutions do not share one by chance.
-    seen: HashSet<[u64; 2]>,
+    /// The standard hash would take a sixth of the time that small boards take to check.
+    seen: HashSet<u128, foldhash::fast::RandomState>,
     keys: [RandomState; 2],
     has_forgotten: bool,
 }
@@ -29,8 +32,7 @@ impl Repeats {
             return;
         }
         for board in self.first.take().into_iter().chain([solution]) {
-            let columns = board.columns();
-            let fingerprint = self.keys.each_ref().map(|key| key.hash_one(&columns));
+            let fingerprint = self.fingerprint(&board);
             if self.seen.len() < MAX_REMEMBERED {
                 self.count += u64::from(!self.seen.insert(fingerprint));
             } else if self.seen.contains(&fingerprint) {
@@ -39,6 +41,18 @@ impl Repeats {
                 self.has_forgotten = true;
             }
         }
+    }
+
+    /// A small solution is its own fingerprint. That of a large one is two hashes under random keys,
+    /// so that two solutions do not share one by chance.
+    fn fingerprint(&self, solution: &Board) -> u128 {
+        if solution.n() <= MAX_PACKED_SIZE {
+            let bits = |queen: &Square| (queen.column() as u128 + 1) << (BITS_A_ROW * queen.row());
+            return solution.queens().iter().map(bits).sum();
+        }
+        let columns = solution.columns();
+        let [high, low] = self.keys.each_ref().map(|key| u128::from(key.hash_one(&columns)));
+        high << u64::BITS | low
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, ErrorKind, Read};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::board::MAX_SIZE;
-use crate::board::read::fields::digits;
+use crate::board::read::fields::digit_bytes;
 use crate::board::read::refusal::{Result, refusal};
 
 /// Enough for the largest board in chess notation.
@@ -58,7 +58,7 @@ impl<R: Read> Lines<R> {
             [b'\r', b'\n', ..] => 2,
             _ => return None,
         };
-        let number = digits(str::from_utf8(&buffer[..length]).ok()?)?;
+        let number = digit_bytes(&buffer[..length])?;
         self.input.consume(length + line_end);
         self.number += 1;
         Some(number)

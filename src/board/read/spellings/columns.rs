@@ -23,23 +23,30 @@ const WRAPPED: &str = "this may be a board, or the start of a list that goes on 
 const BROKEN: &str = "this list is too short for its numbers, and the lines below do not complete \
     it; put each board on one line, or in brackets";
 
+/// JSON says what its list is, whatever its length or its numbers.
+pub fn parse_declared(row: &Row, _: &mut dyn Below, context: &Context) -> Option<Attempt> {
+    let is_declared = row.size.is_some() && row.label.as_ref().is_some_and(|it| it.names_columns);
+    let list = row.numbers.as_deref().filter(|_| is_declared && row.setting == Setting::List)?;
+    if row.text.trim_start().starts_with(',') {
+        return Attempt::flawed(cannot_read(row.line, ""));
+    }
+    let evidence = Evidence { is_declared, size: None, ..context.evidence(list.len()) };
+    let board = list::board(list, row.line, evidence);
+    Attempt::of_row(board.map(|board| Piece::listed(board, row.line)), Above::List(list.len()))
+}
+
 pub fn parse(row: &Row, below: &mut dyn Below, context: &Context) -> Option<Attempt> {
     let list = match &row.numbers {
         Some(numbers) => Cow::Borrowed(&numbers[..]),
         None => Cow::Owned(joined(unpadded(&row.text))?),
     };
-    // JSON says what its list is. Elsewhere two numbers are a pair.
-    // `Nodes: 14,772,512` is a title.
-    let is_declared = row.size.is_some() && row.label.as_ref().is_some_and(|l| l.names_columns);
+    // Two numbers are a pair, and `Nodes: 14,772,512` is a title.
     let shortest =
         if row.has_worded_label() && row.setting == Setting::Line { SMALLEST } else { 3 };
-    if list.len() < shortest && !is_declared {
+    if list.len() < shortest {
         return None;
     }
-    let mut evidence = context.evidence(list.len());
-    if is_declared {
-        evidence = Evidence { is_declared, size: None, ..evidence };
-    }
+    let evidence = context.evidence(list.len());
 
     if has_a_gap_at_an_end(row, list.len(), below, context) {
         return Attempt::flawed(cannot_read(row.line, ""));
@@ -78,6 +85,12 @@ fn has_a_gap_at_an_end(row: &Row, length: usize, below: &mut dyn Below, context:
     let (text, mark) = (row.text.trim_matches(' '), char::from(mark));
     if row.setting != Setting::Line {
         return mark != '\t' && text.starts_with(mark);
+    }
+    // A spreadsheet's empty first column is empty in the next line too.
+    let starts_at_once =
+        |next: &Row| next.gap == 0 && next.numbers.is_some() && !next.text.starts_with(mark);
+    if mark != '\t' && text.starts_with(mark) && below.get(0).is_some_and(starts_at_once) {
+        return true;
     }
     let padding = text.len() - text.trim_matches(mark).len();
     if padding != 1 || context.size == Some(length) {
