@@ -172,7 +172,7 @@ def threads_chart(sweep: Json, simulation: Json) -> Figure | None:
     most = max(row["threads"] for row in rows)
     axes.plot([1, most], [1, most], color="#b0b0b0", linewidth=1, label="perfect")
     if simulation["rows"]:
-        label = f"simulated from unit times: n = {simulation['n']}, one core for each thread"
+        label = f"simulated from tile times: n = {simulation['n']}, one core for each thread"
         points = speed_ups(simulation["rows"])
         axes.plot(*points, marker="o", color=COLOURS[2], label=label, **PREDICTED)
     if sweep["rows"]:

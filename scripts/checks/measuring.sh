@@ -50,7 +50,8 @@ kill $!
 grep '^| 16 | 14,772,512 | match | backtrack |.*sum of unit times' "$results/table.md"
 grep '^| 19 | 4,968,057,848 | match | split | 2 | 1 |' "$results/table.md"
 
-scripts/simulate.py "$results/q16.ckpt" --cores 1 4 --output "$results/simulation.json"
+cargo bench --locked --profile dev --bench tiles -- --n 23 --units 8 --samples 2 >"$results/tiles.json"
+scripts/simulate.py "$results/tiles.json" --cores 1 4 --output "$results/simulation.json"
 scripts/campaign_scale.py --n 25 --files 20 --output "$results/campaign.json"
 scripts/sweep.py --n 14 --output "$results/sweep.json"
 cargo bench --locked --profile dev --bench sampled -- \

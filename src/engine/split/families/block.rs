@@ -7,10 +7,30 @@ use super::colour::Way;
 use super::cover::{Effort, Family};
 use super::lead::Lead;
 use super::rows::RowLists;
-use super::tile::Tile;
 use crate::engine::split::plan::split_2::Unit;
 use crate::simd::AnyBackend;
 
+/// A tile, or the corner of one that a sample takes.
+#[derive(Clone, Copy)]
+pub(super) struct Tile<'a> {
+    pub backend: AnyBackend,
+    pub lead: &'a Lead,
+    pub rows: &'a RowLists,
+    /// For each colour, the row sets of its Y side.
+    pub families: [&'a Family; 2],
+    /// For each colour, the row sets of its X side, as positions in `rows`. Each gets a fill. In a
+    /// whole tile they are all the members of the other colour's family.
+    pub filled: [&'a [usize]; 2],
+}
+
+/// Which of a block's two X and two images some cells are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Variant {
+    pub x: usize,
+    pub image: usize,
+}
+
+/// All tiles of a block: each family of one colour with each of the other.
 pub(super) struct Tiles {
     backend: AnyBackend,
     pub units: usize,

@@ -60,6 +60,7 @@ impl OnBackend for Fill<'_> {
         self.cells.fill(Cells::default());
         if self.family.stem == 0 {
             self.fill_plainly();
+            // Its few nodes count as one step.
             return Ok(1);
         }
         let Fill { colour, columns, x_rows, x_columns, family, cells, buffers, stop } = self;

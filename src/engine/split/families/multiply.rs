@@ -1,8 +1,8 @@
 //! Multiplies the cells of a tile's two colours, and gives each product to its unit.
 
+use super::block::{Tile, Variant};
 use super::cells::{BatchCells, Cells, products};
 use super::lead::Matches;
-use super::tile::{Tile, Variant};
 use crate::simd::planes::PAIRS;
 use crate::simd::{Backend, OnBackend};
 

@@ -4,9 +4,9 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::block::Tiles;
+use super::block::{Tile, Tiles};
 use super::cover::Family;
-use super::tile::{Done, Tile, Workspace};
+use super::tile::{Done, Workspace};
 use crate::engine::{Halt, Probe, Stopwatch};
 use crate::stop::Stop;
 

@@ -7,14 +7,12 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use super::block::{Tile, Variant};
 use super::cells::Cells;
-use super::cover::Family;
 use super::fill::{Buffers, Fill};
-use super::lead::Lead;
 use super::multiply::Multiply;
-use super::rows::{Entry, RowLists, image_of};
+use super::rows::{Entry, image_of};
 use crate::engine::{Halt, grow_to};
-use crate::simd::AnyBackend;
 use crate::simd::slabs::Slab;
 use crate::stop::Stop;
 
@@ -27,31 +25,11 @@ pub(super) struct Workspace {
     cells: [[Vec<Slab>; 2]; 2],
 }
 
-/// A tile, or the corner of one that a sample takes.
-#[derive(Clone, Copy)]
-pub(super) struct Tile<'a> {
-    pub backend: AnyBackend,
-    pub lead: &'a Lead,
-    pub rows: &'a RowLists,
-    /// For each colour, the row sets of its Y side.
-    pub families: [&'a Family; 2],
-    /// For each colour, the row sets of its X side, as positions in `rows`. Each gets a fill. In a
-    /// whole tile they are all the members of the other colour's family.
-    pub filled: [&'a [usize]; 2],
-}
-
 /// A piece of the work on a tile, which a sample times by itself.
 #[derive(Clone, Copy)]
 pub(super) enum Done {
     Fills { parity: usize, nodes: u64 },
     Products,
-}
-
-/// Which of a block's two X and two images some cells are for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Variant {
-    pub x: usize,
-    pub image: usize,
 }
 
 impl Tile<'_> {
@@ -97,6 +75,7 @@ impl Tile<'_> {
         self.entries(0).next().map_or(0, |a| a.set as usize & 1)
     }
 
+    /// The variant for which a colour is filled, if this one is wanted.
     fn first_with_same_cells(&self, parity: usize, Variant { x, image }: Variant) -> Variant {
         Variant {
             x: if self.lead.lacks_column_0 == Some(parity) { 0 } else { x },

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::super::Way;
-use super::super::block::Tiles;
+use super::super::block::{Tiles, Variant};
 use super::super::cells::{CELL_LIMIT, MOST_PRODUCTS, check_width};
 use super::super::colour::Colour;
 use super::super::columns::{Columns, Labels, MOST_BUCKETS};
 use super::super::cover::{Effort, MOST_BATCHES, families};
 use super::super::multiply::Multiply;
 use super::super::rows::RowLists;
-use super::super::tile::Variant;
 use super::WAYS;
 use crate::engine::split::plan::sets::subsets;
 use crate::engine::split::plan::sizes::Sizes;
