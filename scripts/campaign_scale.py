@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Times how soon a run of a very large campaign starts counting, and how soon `status` answers.
 
-The campaign is synthetic: each shard but the last has a file of made-up counts. The run is of that
-last shard, on one thread. Its memory is its peak up to its first report of progress, less that of the
-same run in a campaign that holds nothing. Only Linux tells that peak.
+The campaign is synthetic: its files hold made-up counts for all but the end of the plan. The run is
+of the last shard, on one thread. Its memory is its peak up to its first report of progress, less
+that of the same run in a campaign that holds nothing. Only Linux tells that peak.
 """
 
 import json

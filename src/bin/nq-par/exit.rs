@@ -1,9 +1,6 @@
 //! How a command ends. The exit statuses are a contract with people's scripts.
 
 use std::fmt::Display;
-use std::process::ExitCode;
-
-use crate::streams;
 
 /// The end of a command that ran as it should.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,22 +36,4 @@ impl<E: std::error::Error> From<E> for Failure {
     fn from(error: E) -> Failure {
         Failure::new(error)
     }
-}
-
-/// Reports a failure, and gives the process's exit status.
-pub fn conclude(exit: Exit) -> ExitCode {
-    ExitCode::from(match exit {
-        Err(Failure::Stopped(status)) => {
-            streams::warn("stopped while reading; no file has changed");
-            return conclude(Ok(status));
-        }
-        Ok(Status::Done) | Err(Failure::ClosedPipe) => 0,
-        Ok(Status::No) => 1,
-        Err(Failure::Message(message)) => {
-            streams::error(message);
-            2
-        }
-        Ok(Status::Unfinished) => 3,
-        Ok(Status::Signalled(signal)) => 128 + signal,
-    })
 }

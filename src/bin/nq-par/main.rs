@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 use cli::{Cli, Command, Invocation};
-use exit::{Exit, Status};
+use exit::{Exit, Failure, Status};
 
 fn run() -> Exit {
     let Some(Invocation { command, typed }) = cli::parse()? else { return Ok(Status::Done) };
@@ -35,7 +35,25 @@ fn run() -> Exit {
     }
 }
 
+/// Reports a failure, and gives the process's exit status.
+fn conclude(exit: Exit) -> ExitCode {
+    ExitCode::from(match exit {
+        Err(Failure::Stopped(status)) => {
+            streams::warn("stopped while reading; no file has changed");
+            return conclude(Ok(status));
+        }
+        Ok(Status::Done) | Err(Failure::ClosedPipe) => 0,
+        Ok(Status::No) => 1,
+        Err(Failure::Message(message)) => {
+            streams::error(message);
+            2
+        }
+        Ok(Status::Unfinished) => 3,
+        Ok(Status::Signalled(signal)) => 128 + signal,
+    })
+}
+
 fn main() -> ExitCode {
     out_of_memory::prepare();
-    exit::conclude(run())
+    conclude(run())
 }
