@@ -210,6 +210,19 @@ pub enum Error {
     /// A count cannot be published, since one of its checks fails. The text says which.
     #[error("this count cannot be published: {0}")]
     InDoubt(String),
+
+    /// A unit of a unique count's search or of a cross-check has two counts.
+    #[error(
+        "the lines that begin with {line:?} in {paths:?} give two counts for one unit\n\
+         delete those lines, and it is counted again"
+    )]
+    #[non_exhaustive]
+    ConflictInPass {
+        /// The pass, its plan and the unit, as the lines of a checkpoint begin.
+        line: String,
+        /// The file that holds each count.
+        paths: Vec<PathBuf>,
+    },
 }
 
 /// What is wrong with a checkpoint file. A file that is refused is left as it was.

@@ -45,6 +45,8 @@ mod known;
 mod limits;
 mod origin;
 mod paths;
+#[cfg(test)]
+mod planted;
 mod pool;
 mod run;
 mod simd;

@@ -49,7 +49,7 @@ impl Purpose {
     const ALL: [Purpose; 4] =
         [Purpose::HalfTurn, Purpose::QuarterTurn, Purpose::CrossCheck, Purpose::ThirdCount];
 
-    fn word(self) -> &'static str {
+    pub(super) fn word(self) -> &'static str {
         match self {
             Purpose::HalfTurn => "half-turn",
             Purpose::QuarterTurn => "quarter-turn",

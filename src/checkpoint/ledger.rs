@@ -11,12 +11,8 @@ use super::reader::{Reader, refusal};
 use super::results::{Record, Results};
 use crate::engine::Plan;
 use crate::error::{CheckpointFault, Error};
-use crate::event::{Event, Observer};
 use crate::job::PlanName;
-use crate::origin::{Counted, Run};
-
-/// A broken machine can spoil thousands of units, and a few of them tell the story.
-const MOST_DISPUTES_NAMED: usize = 10;
+use crate::origin::Run;
 
 pub(crate) struct Ledger {
     pub header: Header,
@@ -149,33 +145,6 @@ impl Ledger {
     /// Every run that it knows of, to read or to change.
     pub fn runs_mut(&mut self) -> impl Iterator<Item = &mut Run> {
         self.sources.iter_mut().filter_map(|source| source.run.as_mut())
-    }
-
-    /// Describes one of its records, where that is in dispute with the `other` result.
-    pub fn describe(&self, record: &Record, other: &[u128]) -> Counted {
-        let differing = record.result.iter().zip(other).position(|(one, other)| one != other);
-        let (path, run) = (self.path_of(record).into(), self.run_of(record).cloned());
-        Counted { count: record.result[differing.unwrap_or(0)], path, run }
-    }
-
-    /// Tells `observe` of the units that have several results. The first of them is the error.
-    pub fn check_disputes(&self, observe: Observer) -> Result<(), Error> {
-        let disputes = self.passes.iter().flat_map(|(_, results)| {
-            results.disputed().map(|unit| (unit as usize, Vec::from_iter(results.all_of(unit))))
-        });
-        let mut first = None;
-        for (unit, records) in disputes.take(MOST_DISPUTES_NAMED) {
-            let rival_of = |index: usize| &records[usize::from(index == 0)].result;
-            let describe = |index: usize| self.describe(records[index], rival_of(index));
-            let counts = Vec::from_iter((0..records.len()).map(describe));
-            observe(Event::Disputed { unit, counts: &counts });
-            first.get_or_insert(Error::Conflict {
-                unit,
-                counts: [counts[0].count, counts[1].count],
-                paths: [counts[0].path.clone(), counts[1].path.clone()],
-            });
-        }
-        first.map_or(Ok(()), Err)
     }
 
     pub(super) fn position(&self) -> Position {

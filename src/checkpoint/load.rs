@@ -4,62 +4,37 @@
 //! many machines write and copy, so there a bad file costs only its own bad lines.
 
 use std::fs;
-use std::io::{self, BufRead, ErrorKind};
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use super::directory::FileKind;
 use super::header::Header;
 use super::input::GRACE;
 use super::ledger::Ledger;
 use super::reader::{Reader, refusal};
 use crate::error::{CheckpointFault, Error};
 use crate::event::{Event, Observer};
+use crate::job::Method;
 use crate::stop::Stop;
-
-/// The two kinds of file in a campaign.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FileKind {
-    Count,
-    Audit,
-}
-
-impl FileKind {
-    pub fn of(header: &Header) -> FileKind {
-        if header.audit.is_some() { FileKind::Audit } else { FileKind::Count }
-    }
-
-    pub fn extension(self) -> &'static str {
-        match self {
-            FileKind::Count => "ckpt",
-            FileKind::Audit => "audit",
-        }
-    }
-
-    /// The files of this kind in a directory, which need not exist. Shorter names come first, which
-    /// puts shard 9 before shard 10.
-    pub fn files_in(self, directory: &Path) -> Result<Vec<PathBuf>, Error> {
-        let listed: io::Result<Vec<PathBuf>> = fs::read_dir(directory)
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut files = match listed {
-            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-            listed => listed.map_err(|error| CheckpointFault::Read(error).at(directory))?,
-        };
-        files.retain(|file| file.extension().is_some_and(|it| it == self.extension()));
-        files.sort_by(|a, b| (a.as_os_str().len(), a).cmp(&(b.as_os_str().len(), b)));
-        Ok(files)
-    }
-}
 
 /// Reads, and tells its observer of damage. A stop ends a long read with [`Error::Stopped`].
 pub(crate) struct Loader<'a> {
     stop: &'a Stop,
     observe: Observer<'a>,
     started: Instant,
+    /// Gives the header of the count that the caller is about to make, if it knows one.
+    own_header: &'a dyn Fn() -> Option<Header>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(stop: &'a Stop, observe: Observer<'a>) -> Self {
-        Loader { stop, observe, started: Instant::now() }
+        Loader { stop, observe, started: Instant::now(), own_header: &|| None }
+    }
+
+    /// Lets a campaign's files be salvaged even if none of them has a sound header.
+    pub fn expecting(self, own_header: &'a dyn Fn() -> Option<Header>) -> Self {
+        Loader { own_header, ..self }
     }
 
     /// One file. `None` if it is empty, as a run leaves it for a moment when it starts.
@@ -90,7 +65,9 @@ impl<'a> Loader<'a> {
         mut look_at: impl FnMut(&Path, &Ledger) -> Result<(), Error>,
     ) -> Result<Option<Ledger>, Error> {
         let mut all = None;
-        self.each_file(directory, FileKind::Count, |path, found| {
+        let own_header = self.own_header;
+        let likely = || Vec::from_iter(own_header());
+        self.each_file(directory, FileKind::Count, likely, |path, found| {
             look_at(path, &found)?;
             gather(&mut all, found)
         })?;
@@ -105,7 +82,8 @@ impl<'a> Loader<'a> {
         mut look_at: impl FnMut(&Path, &Ledger) -> Result<(), Error>,
     ) -> Result<Vec<Ledger>, Error> {
         let mut audits: Vec<Ledger> = Vec::new();
-        self.each_file(directory, FileKind::Audit, |path, found| {
+        let likely = || Vec::from_iter(Method::ALL.iter().map(|&it| count.with_audit(Some(it))));
+        self.each_file(directory, FileKind::Audit, likely, |path, found| {
             found.expect(&count.with_audit(found.header.audit))?;
             look_at(path, &found)?;
             gather_audit(&mut audits, found)
@@ -116,43 +94,57 @@ impl<'a> Loader<'a> {
     /// The counts and the audits in files and directories that must all belong to one job.
     pub fn counts_and_audits(&mut self, paths: &[PathBuf]) -> Result<(Ledger, Vec<Ledger>), Error> {
         let (mut counts, mut audits) = (None, Vec::new());
-        let mut take = |_: &Path, found: Ledger| match FileKind::of(&found.header) {
-            FileKind::Count => gather(&mut counts, found),
-            FileKind::Audit => gather_audit(&mut audits, found),
-        };
         for path in paths {
-            if path.is_dir() {
-                self.each_file(path, FileKind::Count, &mut take)?;
-                self.each_file(path, FileKind::Audit, &mut take)?;
-            } else if let Some(found) = self.file(path)? {
-                take(path, found)?;
+            let found = match path.is_dir() {
+                true => self.campaign(path, |_, _| Ok(()))?,
+                false => self.file(path)?,
+            };
+            match found {
+                Some(found) if found.header.audit.is_some() => gather_audit(&mut audits, found)?,
+                Some(found) => gather(&mut counts, found)?,
+                None => {}
             }
         }
         let counts = counts.ok_or_else(|| nothing_in(paths))?;
+        for directory in paths.iter().filter(|path| path.is_dir()) {
+            for found in self.audits(directory, &counts.header, |_, _| Ok(()))? {
+                gather_audit(&mut audits, found)?;
+            }
+        }
         audits.iter().try_for_each(|it| it.expect(&counts.header.with_audit(it.header.audit)))?;
         Ok((counts, audits))
     }
 
     /// The header of a campaign's first sound file.
     pub fn job_of(&mut self, directory: &Path) -> Result<Header, Error> {
+        let mut failure = Error::NoCampaign(directory.into());
         for path in FileKind::Count.files_in(directory)?.iter().filter(|path| path.is_file()) {
             match Reader::open(path, self.stop) {
                 Ok(Some(reader)) if reader.header.audit.is_none() => return Ok(reader.header),
-                Err(fault) if !is_damage(&fault) => return Err(refusal(fault, path)),
+                Err(fault) if !is_damage(&fault) => failure = refusal(fault, path),
                 _ => {}
             }
         }
-        Err(Error::NoCampaign(directory.into()))
+        Err(failure)
     }
 
+    /// Hands over each file of a kind. A file without a sound header is tried under the headers of
+    /// the others, and under the `likely` ones.
     fn each_file(
         &mut self,
         directory: &Path,
         kind: FileKind,
+        likely: impl Fn() -> Vec<Header>,
         mut take: impl FnMut(&Path, Ledger) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (mut headers, mut headless) = (Vec::new(), Vec::new());
-        for path in kind.files_in(directory)? {
+        let mut paths = kind.files_in(directory)?;
+        let named_so = paths.len();
+        if kind == FileKind::Audit {
+            // An audit that was given the name of a checkpoint may still object to a count.
+            paths.extend(FileKind::Count.files_in(directory)?);
+        }
+        for (index, path) in paths.into_iter().enumerate() {
             self.check_stop()?;
             // Opening a pipe would wait for ever.
             let opened = match path.is_file() {
@@ -167,22 +159,30 @@ impl<'a> Loader<'a> {
                     }
                 }
                 Ok(_) => {}
-                // Somebody has moved it away since the directory was listed.
-                Err(_) if fs::symlink_metadata(&path).is_err() => {}
+                // The reading of the counts has dealt with it, or somebody has just moved it away.
+                Err(_) if index >= named_so || fs::symlink_metadata(&path).is_err() => {}
+                // One flipped bit can make a file look newer than it is.
+                Err(fault @ CheckpointFault::NewerFormat(_)) => headless.push((path, fault)),
                 Err(fault) if is_damage(&fault) => headless.push((path, fault)),
                 Err(fault) => return Err(refusal(fault, &path)),
             }
         }
+        if !headless.is_empty() && (headers.is_empty() || kind == FileKind::Audit) {
+            headers = likely();
+        }
         for (path, fault) in headless {
             match self.salvage(&path, &headers)? {
                 Some(found) => take(&path, found)?,
-                None => (self.observe)(Event::PassedOver { path: &path, fault: &fault }),
+                None if is_damage(&fault) => {
+                    (self.observe)(Event::PassedOver { path: &path, fault: &fault });
+                }
+                None => return Err(fault.at(path)),
             }
         }
         Ok(())
     }
 
-    /// The entries of a file without a sound header, if they fit the header of another file.
+    /// The entries of a file without a sound header, if they fit one of these.
     fn salvage(&mut self, path: &Path, headers: &[Header]) -> Result<Option<Ledger>, Error> {
         for header in headers.iter().filter(|_| path.is_file()) {
             let mut reader =

@@ -7,7 +7,7 @@ use super::answer::Tally;
 use super::count::{check_request, count_passes, extra_passes, tally_of};
 use super::deal::Share;
 use super::forecast::{Stretches, core_time_left};
-use super::options::{Destination, Means, Options};
+use super::options::{Destination, Options, Resources};
 use super::planned::Planned;
 use super::runner::{Effort, Runner, Saved};
 use crate::checkpoint::{Digest, Ledger, Loader, Request, Writer};
@@ -125,14 +125,14 @@ impl Merge {
         if let Some(output) = &self.output {
             options.destination = Destination::Checkpoint(output.clone());
         }
-        options.run(|means| self.run_by(means, &mut observe))
+        options.run(|resources| self.run_by(resources, &mut observe))
     }
 
-    fn run_by(&self, means: &Means, observe: Observer) -> Result<Merged, Error> {
+    fn run_by(&self, resources: &Resources, observe: Observer) -> Result<Merged, Error> {
         let mut paths = self.paths.clone();
         let output = self.output.as_ref();
         paths.extend(output.filter(|path| path.is_file() && !self.paths.contains(path)).cloned());
-        let mut ledger = Loader::new(&means.stop, observe).counts(&paths)?;
+        let mut ledger = Loader::new(&resources.stop, observe).counts(&paths)?;
         ledger.check_disputes(observe)?;
         let main = Planned::of(&ledger)?;
         let request = Request { unique: self.unique, ..Request::default() };
@@ -160,7 +160,7 @@ impl Merge {
             rescued: None,
         };
         if merged.tally.stopped_in.is_some() {
-            let runner = Runner::new(means, Saved::elsewhere(ledger), &main.header);
+            let runner = Runner::new(resources, Saved::elsewhere(ledger), &main.header);
             let ended = count_passes(runner, request, &main, &share, &extras, observe)?;
             merged.tally = tally_of(&ended.ledger, &main, &share, &extras);
             merged.effort = ended.effort;

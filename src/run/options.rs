@@ -45,7 +45,7 @@ impl Destination {
 }
 
 /// The options of a job that has begun, checked and with their defaults filled in.
-pub(super) struct Means<'a> {
+pub(super) struct Resources<'a> {
     pub options: &'a Options,
     pub simd: Simd,
     pub threads: usize,
@@ -59,12 +59,12 @@ pub(super) struct Means<'a> {
 
 impl Options {
     /// For work that takes no time limit.
-    pub fn means(&self) -> Result<Means<'_>, Error> {
+    pub fn resources(&self) -> Result<Resources<'_>, Error> {
         let simd = self.simd.unwrap_or_else(Simd::best);
         if !simd.is_available() {
             return Err(Error::SimdUnavailable(simd));
         }
-        Ok(Means {
+        Ok(Resources {
             options: self,
             simd,
             threads: check_threads(self.threads.unwrap_or_else(available_threads))?,
@@ -76,15 +76,15 @@ impl Options {
     }
 
     /// Runs a job, and stops it at the time limit.
-    pub fn run<T>(&self, job: impl FnOnce(&Means) -> Result<T, Error>) -> Result<T, Error> {
-        let means = self.means()?;
-        let Some(limit) = self.time_limit else { return job(&means) };
-        (self.stop.within(limit, |stop| job(&Means { stop: stop.clone(), ..means })))
+    pub fn run<T>(&self, job: impl FnOnce(&Resources) -> Result<T, Error>) -> Result<T, Error> {
+        let resources = self.resources()?;
+        let Some(limit) = self.time_limit else { return job(&resources) };
+        (self.stop.within(limit, |stop| job(&Resources { stop: stop.clone(), ..resources })))
             .map_err(|error| Error::ThreadsRefused { threads: 1, reason: error.to_string() })?
     }
 }
 
-impl Means<'_> {
+impl Resources<'_> {
     /// When the time limit comes.
     pub fn deadline(&self) -> Option<Instant> {
         self.started.checked_add(self.options.time_limit?)

@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 use super::deal::{Share, fixed_deal};
 use super::options::{Destination, Options};
 use super::planned::Planned;
-use super::runner::{Runner, Saved, Work};
+use super::runner::{Assignment, Runner, Saved};
 use super::workers::run_workers;
 use super::*;
 use crate::checkpoint::{Header, Ledger, Loader, Pass, Request};
@@ -107,11 +107,14 @@ fn sums_cross_32_and_64_bits_in_parts_units_threads_and_files() {
         let path = directory.path().join("wide.ckpt");
         let destination = Destination::Checkpoint(path.clone());
         let options = Options { destination, threads: Some(3), ..Options::default() };
-        let (means, observe) = (options.means().unwrap(), &mut |_: crate::Event| {});
+        let (resources, observe) = (options.resources().unwrap(), &mut |_: crate::Event| {});
 
-        let work = Work::new(Stage::Count, Pass::Main, &planned, planned.units(), |_| false);
-        let runner =
-            Runner::new(&means, Saved::of_a_count(&means, observe).unwrap(), &planned.header);
+        let work = Assignment::new(Stage::Count, Pass::Main, &planned, planned.units(), |_| false);
+        let runner = Runner::new(
+            &resources,
+            Saved::of_a_count(&resources, &|| None, observe).unwrap(),
+            &planned.header,
+        );
         let ended = runner
             .run(Request::default(), observe, |it, observe| it.count(&work, observe).map(drop));
         assert_eq!(ended.unwrap().effort.units_counted, 1000);

@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, signed};
 
 /// The last line of `status`, which is the whole.
 fn whole(sandbox: &Sandbox) -> Value {
@@ -103,6 +103,38 @@ fn a_damaged_half_copied_or_growing_file_costs_only_its_own_bad_lines() {
         sandbox.run("--campaign q --format json").exits(0).tells("half.ckpt").tells("zeros.ckpt");
     assert_eq!(json!([ended.json()["count"], ended.json()["units_counted"]]), json!(["14200", 2]));
     assert!(!ended.stderr.contains(&files[1]), "a growing file is no news: {ended:?}");
+}
+
+#[test]
+fn the_only_file_of_a_campaign_outlives_its_header_if_the_command_gives_the_job() {
+    for (sound, damaged) in [("cost", "cast"), ("checkpoint 2", "checkpoint 3")] {
+        let sandbox = Sandbox::new();
+        sandbox.result("12 --campaign q");
+        let file = sandbox.files_in("q", "ckpt").remove(0);
+        sandbox.write(&file, sandbox.read(&file).replace(sound, damaged));
+        assert_eq!(units_counted(&sandbox, "12 --campaign q"), 0);
+        assert_eq!(sandbox.result("merge q"), "14200\n");
+    }
+}
+
+#[test]
+fn a_later_stage_is_shown_while_unfinished_and_its_disputes_hold_up_nothing_else() {
+    let sandbox = Sandbox::new();
+    sandbox.result("12 --unique --campaign q");
+    let file = sandbox.files_in("q", "ckpt").remove(0);
+    let text = sandbox.read(&file);
+    sandbox.write(&file, &text[..text.len() - 5]);
+    let status = sandbox.result("status q");
+    assert!(
+        status.contains("not up to symmetry") && status.contains("--campaign q --unique"),
+        "{status}"
+    );
+
+    let line = text.lines().find(|line| line.starts_with("half-turn")).unwrap();
+    let start = Vec::from_iter(line.split(' ').take(3)).join(" ");
+    sandbox.write("q/copy.ckpt", text.clone() + &signed(&text, &format!("{start} 999 0")));
+    assert_eq!(sandbox.result("merge q"), "14200\n");
+    sandbox.run("merge q --unique").refuses(&start);
 }
 
 #[test]

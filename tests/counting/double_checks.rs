@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, signed};
 
 #[track_caller]
 fn report(sandbox: &Sandbox, args: &str) -> Value {
@@ -181,13 +181,17 @@ fn a_sample_that_met_a_wrong_unit_rules_nothing_out_and_is_drawn_anew() {
         .into_iter()
         .for_each(|unit| sandbox.forge(&betas_file, unit, 8));
     let verify = "verify --campaign q --sample 10 --format json";
+    // This smaller sample of the same seed must not keep that seed in use.
+    sandbox.run("verify --campaign q --sample 1");
     let first = sandbox.run(verify).exits(1).json();
     sandbox.run("verify --campaign q --counted-on beta").exits(1);
     sandbox.result("mend q");
     let second = sandbox.run(verify).exits(0).json();
     assert_ne!(first["seed"], second["seed"]);
 
-    let samples = report(&sandbox, "publish q --output public")["audits"][0]["samples"].take();
+    let audits = report(&sandbox, "publish q --output public")["audits"].take();
+    let search = audits.as_array().unwrap().iter().find(|audit| audit["method"] == "search");
+    let samples = &search.unwrap()["samples"];
     for sample in samples.as_array().unwrap() {
         let is_the_second = sample["seed"] == second["seed"];
         assert_eq!(sample["ruled_out_share"].is_f64(), is_the_second, "{sample}");
@@ -243,4 +247,51 @@ fn a_published_folder_claims_what_its_files_show_and_names_no_host_or_path() {
         assert!(ran.status.success(), "{command:?}");
     }
     assert_eq!(sandbox.read("again/README.md"), page);
+}
+
+#[test]
+fn a_fault_of_the_search_does_not_outvote_the_count_and_its_rerun() {
+    let (sandbox, _) = campaign_of_two_machines();
+    sandbox.result("verify --campaign q --unit 50");
+    // A fault that repeats leaves the same wrong number as the second count and as the third.
+    let audit = sandbox.files_in("q", "audit").remove(0);
+    sandbox.forge(&audit, 50, 8);
+    let second = sandbox.records(&audit).remove(0);
+    let third = format!("third-count split-1 {}", second.rsplit_once(' ').unwrap().0);
+    sandbox.write(&audit, sandbox.read(&audit) + &signed(&sandbox.read(&audit), &third));
+    sandbox.run("publish q --output public").exits(1);
+
+    let mended = report(&sandbox, "mend q");
+    assert_eq!(json!([mended["units_in_doubt"], mended["mended_units"]]), json!([1, []]));
+    assert_eq!(report(&sandbox, "publish q --output public")["count"], "365596");
+    assert!(sandbox.read("public/README.md").contains("`search.audit` differs"));
+}
+
+#[test]
+fn an_audit_objects_under_any_name_and_without_its_header() {
+    for spoil in ["name", "header"] {
+        let sandbox = Sandbox::new();
+        sandbox.result("12 --place a2 --campaign q");
+        sandbox.forge(&sandbox.files_in("q", "ckpt")[0], 1, 1);
+        let file = if spoil == "name" { "q/audit.ckpt" } else { "q/a.audit" };
+        sandbox.run(&format!("verify q --all --checkpoint {file}")).exits(1);
+        if spoil == "header" {
+            sandbox.write(file, sandbox.read(file).replace("cost", "cast"));
+        }
+        sandbox.run("publish q --output public").exits(1).tells("objects to unit 1");
+    }
+}
+
+#[test]
+fn a_folder_that_is_audited_further_claims_no_other_machine_that_it_cannot_show() {
+    let sandbox = Sandbox::new();
+    sandbox.result("8 --row-set 0x5a --campaign q");
+    sandbox.result("publish q --output first");
+    assert!(sandbox.read("first/README.md").contains("rows of the mask `0x5a`"));
+    sandbox.result("verify --campaign first --all --method rerun");
+    for (from, to) in [("first", "second"), ("second", "third")] {
+        let published = report(&sandbox, &format!("publish {from} --output {to}"));
+        let shares = json!([published["counted_twice_share"], published["other_machine_share"]]);
+        assert_eq!(shares, json!([1.0, 0.0]));
+    }
 }

@@ -133,7 +133,7 @@ pub fn record_line(header: &str, unit: usize, count: u128) -> String {
 }
 
 /// An entry with its checksum, as docs/checkpoint-format.md defines it.
-fn signed(header: &str, entry: &str) -> String {
+pub fn signed(header: &str, entry: &str) -> String {
     let fields: String = header.split_inclusive('\n').take(HEADER_LINES - 1).collect();
     format!("{entry} {:08x}\n", crc32fast::hash((fields + entry).as_bytes()))
 }

@@ -2,10 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
+use std::str::FromStr;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use nq_par::{Leaper, MAX_THREADS, Rules, available_threads};
+use nq_par::{Error, Leaper, MAX_THREADS, Rules, available_threads};
 
 use crate::exit::Failure;
 use crate::streams;
@@ -134,6 +136,24 @@ impl ProgressArgs {
             (mode, false) => Ok(mode),
         }
     }
+}
+
+/// A flag's value, or `None` for `auto`.
+pub type OrAuto<T> = Option<T>;
+
+pub fn or_auto<T>(all: &[T]) -> impl TypedValueParser<Value = OrAuto<T>>
+where
+    T: Display + FromStr + Clone + Send + Sync + 'static,
+{
+    let names = ["auto".into()].into_iter().chain(all.iter().map(T::to_string));
+    PossibleValuesParser::new(names).map(|name| name.parse().ok())
+}
+
+pub fn one_of<T>(all: &[T]) -> impl TypedValueParser<Value = T>
+where
+    T: Display + FromStr<Err = Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(all.iter().map(T::to_string)).try_map(|name| name.parse::<T>())
 }
 
 pub fn parse_size(text: &str) -> Result<usize, String> {

@@ -10,7 +10,7 @@ use crate::pool::{available_threads, thread_pool};
 use crate::run::forecast::{
     LOOK_AHEAD_AFTER, Measured, Sampled, Sampling, fresh_seed, on_cores, sample, saturating_seconds,
 };
-use crate::run::options::Means;
+use crate::run::options::Resources;
 use crate::run::planned::Planned;
 use crate::run::runner::{Needs, overhead};
 use crate::simd::Simd;
@@ -75,7 +75,7 @@ impl Count {
         mut observe: impl FnMut(Event<'_>),
     ) -> Result<Estimate, Error> {
         let (problem, wanted) = self.checked()?;
-        let means = self.options.means()?;
+        let resources = self.options.resources()?;
         let main = Planned::choose(&problem, wanted, None)?;
         let extras = extra_passes(&main.header, &self.request, None)?;
         let seed = seed.unwrap_or_else(fresh_seed);
@@ -84,9 +84,9 @@ impl Count {
             probes => probes,
         };
 
-        let mut estimate = predict(&main, &means, sampling, seed, &mut observe)?;
+        let mut estimate = predict(&main, &resources, sampling, seed, &mut observe)?;
         for extra in &extras {
-            estimate.add_stage(&predict(&extra.planned, &means, sampling, seed, &mut observe)?);
+            estimate.add_stage(&predict(&extra.planned, &resources, sampling, seed, &mut observe)?);
         }
         Ok(estimate)
     }
@@ -110,34 +110,35 @@ impl Estimate {
 /// The estimate of one plan.
 fn predict(
     planned: &Planned,
-    means: &Means,
+    resources: &Resources,
     sampling: Sampling,
     seed: u64,
     observe: Observer,
 ) -> Result<Estimate, Error> {
     let Planned { header, plan } = planned;
-    let besides_probes = |threads| overhead(0) + means.stack * threads as u64;
+    let besides_probes = |threads| overhead(0) + resources.stack * threads as u64;
     let needs = |threads| plan.probe_memory(threads) + besides_probes(threads);
-    let fits = |&threads: &usize| needs(threads) <= means.memory;
-    let samplers = (1..=means.threads.min(available_threads())).rfind(fits);
+    let fits = |&threads: &usize| needs(threads) <= resources.memory;
+    let samplers = (1..=resources.threads.min(available_threads())).rfind(fits);
     let samplers = samplers.ok_or(Error::NotEnoughMemory {
         needed: needs(1),
-        allowed: means.memory,
+        allowed: resources.memory,
         threads: 1,
         threads_that_fit: None,
     })?;
-    let memory = means.memory - besides_probes(samplers);
-    let sampler = plan.sampler(means.simd, samplers, memory, means.threads);
+    let memory = resources.memory - besides_probes(samplers);
+    let sampler = plan.sampler(resources.simd, samplers, memory, resources.threads);
     let sampled = match header.units {
         0 => Sampled::default(),
-        _ => sample(&*sampler, sampling, seed, &thread_pool(samplers)?, &means.stop, observe)?,
+        _ => sample(&*sampler, sampling, seed, &thread_pool(samplers)?, &resources.stop, observe)?,
     };
 
     let heaviest = planned.units().map(|unit| planned.cost(unit)).max().unwrap_or(0);
-    let share = on_cores(1.0, heaviest as f64 / header.cost.max(1) as f64, means.threads);
+    let share = on_cores(1.0, heaviest as f64 / header.cost.max(1) as f64, resources.threads);
     let core_seconds = sampled.measure(|probe: &Probe| probe.seconds);
-    let workers = means.threads.min(header.units).max(1);
-    let least_memory_bytes = Needs { plan: &**plan, records: header.units, means }.least(workers);
+    let workers = resources.threads.min(header.units).max(1);
+    let least_memory_bytes =
+        Needs { plan: &**plan, records: header.units, resources }.least(workers);
     let looks_ahead = saturating_seconds(core_seconds.value * share) > LOOK_AHEAD_AFTER;
     let spare = plan.ample_memory(workers) - plan.memory(workers)
         + if looks_ahead { plan.probe_memory(1) } else { 0 };
@@ -146,7 +147,7 @@ fn predict(
         engine: header.plan.engine(),
         plan: header.plan.to_string(),
         simd: sampler.simd(),
-        threads: means.threads,
+        threads: resources.threads,
         units: header.units,
         seconds: Measured { value: core_seconds.value * share, error: core_seconds.error * share },
         core_seconds,

@@ -9,7 +9,7 @@ use crate::job::{Problem, Turn};
 use crate::run::answer::{CrossCheck, Tally, Unique};
 use crate::run::deal::Share;
 use crate::run::planned::Planned;
-use crate::run::runner::{Ended, Runner, Work};
+use crate::run::runner::{Assignment, Ended, Runner};
 
 pub(in crate::run) struct ExtraPass {
     purpose: Purpose,
@@ -56,6 +56,7 @@ pub(in crate::run) fn extra_passes(
     let plan = |purpose, problem: &Problem, wanted: Wanted| {
         let begun = saved.and_then(|ledger| ledger.plan_of(purpose));
         let name = begun.unwrap_or_else(|| wanted.best_plan(problem));
+        saved.map_or(Ok(()), |ledger| ledger.check_disputes_in(purpose, name))?;
         Ok::<_, Error>(ExtraPass { purpose, planned: Planned::new(problem, name)? })
     };
     let mut passes = Vec::new();
@@ -88,9 +89,9 @@ pub(in crate::run) fn count_passes(
         move |unit| results.has(unit)
     };
     let mut works =
-        vec![Work::new(Stage::Count, Pass::Main, main, share.units(), is_done(Pass::Main))];
+        vec![Assignment::new(Stage::Count, Pass::Main, main, share.units(), is_done(Pass::Main))];
     for extra @ ExtraPass { planned, .. } in extras {
-        works.push(Work::new(
+        works.push(Assignment::new(
             extra.stage(),
             extra.pass(),
             planned,

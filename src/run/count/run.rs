@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use super::passes::{count_passes, extra_passes, tally_of};
 use super::settings::Count;
+use crate::engine::Wanted;
 use crate::error::Error;
 use crate::event::{Event, Observer};
-use crate::job::By;
+use crate::job::{By, Problem};
 use crate::run::answer::{Breakdown, Tally};
 use crate::run::deal::Share;
-use crate::run::options::{Means, Options};
+use crate::run::options::{Options, Resources};
 use crate::run::planned::Planned;
 use crate::run::runner::{Effort, Runner, Saved};
 use crate::simd::Simd;
@@ -57,17 +58,16 @@ impl Count {
     /// Counts, and tells `observe` what happens. It is called on this thread, which also saves the
     /// checkpoint, so it should return promptly.
     pub fn run_with(&self, mut observe: impl FnMut(Event<'_>)) -> Result<Outcome, Error> {
-        self.options.run(|means| self.run_by(means, &mut observe))
+        self.options.run(|resources| self.run_by(resources, &mut observe))
     }
 
-    fn run_by(&self, means: &Means, observe: Observer) -> Result<Outcome, Error> {
+    fn run_by(&self, resources: &Resources, observe: Observer) -> Result<Outcome, Error> {
         let (problem, wanted) = self.checked()?;
-        let saved = Saved::of_a_count(means, observe)?;
-        let main = Planned::choose(&problem, wanted, saved.ledger.as_ref())?;
+        let (saved, main) = find_saved(&problem, wanted, resources, observe)?;
         let extras = extra_passes(&main.header, &self.request, saved.ledger.as_ref())?;
         let share = Share::asked_by(&self.request, &main);
 
-        let runner = Runner::new(means, saved, &main.header);
+        let runner = Runner::new(resources, saved, &main.header);
         // One unit in dispute must not keep a whole campaign from its other units.
         let disputes = runner.ledger.check_disputes(observe);
         let disputes = if self.request.in_campaign { disputes } else { Ok(disputes?) };
@@ -80,8 +80,8 @@ impl Count {
         Ok(Outcome {
             tally,
             simd: ended.main.simd,
-            threads: means.threads,
-            elapsed: means.started.elapsed(),
+            threads: resources.threads,
+            elapsed: resources.started.elapsed(),
             steps: ended.main.steps,
             list_time: ended.main.list_time,
             effort: ended.effort,
@@ -97,11 +97,11 @@ impl Count {
         let (problem, wanted) = self.checked()?;
         // The machine that begins a campaign may not be one that will count.
         let options = Options { simd: None, memory: Some(u64::MAX), ..self.options.clone() };
-        let (means, observe) = (options.means()?, &mut |_: Event| {});
-        let saved = Saved::of_a_count(&means, observe)?;
-        let main = Planned::choose(&problem, wanted, saved.ledger.as_ref())?;
+        let (resources, observe) = (options.resources()?, &mut |_: Event| {});
+        let (saved, main) = find_saved(&problem, wanted, &resources, observe)?;
         let ended =
-            Runner::new(&means, saved, &main.header).run(self.request, observe, |_, _| Ok(()))?;
+            Runner::new(&resources, saved, &main.header)
+                .run(self.request, observe, |_, _| Ok(()))?;
         Ok(tally_of(&ended.ledger, &main, &Share::asked_by(&self.request, &main), &[]))
     }
 
@@ -136,4 +136,17 @@ impl Count {
             (None, error) => Err(error.unwrap_or(Error::Stopped)),
         }
     }
+}
+
+/// What earlier runs have saved, and the plan by which to go on.
+fn find_saved(
+    problem: &Problem,
+    wanted: Wanted,
+    resources: &Resources,
+    observe: Observer,
+) -> Result<(Saved, Planned), Error> {
+    let fresh_header = || Some(Planned::choose(problem, wanted, None).ok()?.header);
+    let saved = Saved::of_a_count(resources, &fresh_header, observe)?;
+    let planned = Planned::choose(problem, wanted, saved.ledger.as_ref())?;
+    Ok((saved, planned))
 }

@@ -154,13 +154,13 @@ impl Sampled {
 
     pub fn measure(&self, field: impl Fn(&Probe) -> f64) -> Measured {
         let begun = self.0.iter().filter(|(probes, _)| *probes > 0);
-        let means: Vec<f64> = begun.map(|(probes, sum)| field(sum) / *probes as f64).collect();
-        if means.len() < 2 {
-            return Measured { value: means.first().copied().unwrap_or(0.0), error: 0.0 };
+        let resources: Vec<f64> = begun.map(|(probes, sum)| field(sum) / *probes as f64).collect();
+        if resources.len() < 2 {
+            return Measured { value: resources.first().copied().unwrap_or(0.0), error: 0.0 };
         }
-        let series = means.len() as f64;
-        let value = means.iter().sum::<f64>() / series;
-        let squares: f64 = means.iter().map(|mean| (mean - value).powi(2)).sum();
+        let series = resources.len() as f64;
+        let value = resources.iter().sum::<f64>() / series;
+        let squares: f64 = resources.iter().map(|mean| (mean - value).powi(2)).sum();
         Measured { value, error: (squares / (series - 1.0) / series).sqrt() }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use super::hosts::are_apart;
 use crate::checkpoint::{Digest, Draw, DrawSize, Ledger, Record};
 use crate::job::Method;
 use crate::run::answer::Tally;
@@ -32,6 +33,8 @@ pub struct Published {
 pub(super) struct AuditFacts {
     pub method: Method,
     pub units: usize,
+    /// The units for which it holds a second count that proved wrong.
+    pub units_overruled: usize,
     pub share: f64,
     pub other_machine_share: f64,
     pub core_time: Duration,
@@ -45,7 +48,7 @@ pub(super) struct SampleFacts {
     pub follows_digest: bool,
     /// How many draws were confirmed, from the first on.
     pub draws: usize,
-    /// `None` if it holds a unit that was mended after it was drawn.
+    /// `None` if it holds a unit that may have been mended after it was drawn.
     pub ruled_out_share: Option<f64>,
 }
 
@@ -85,11 +88,14 @@ impl Published {
         for audit in audits {
             let Some(method) = audit.header.audit else { continue };
             let confirmed = Confirmed::by(audit, counts);
-            let sample =
-                |&chosen: &Draw| SampleFacts::of(chosen, &confirmed, digest, counts, planned);
+            let sample = |&chosen: &Draw| SampleFacts::of(chosen, audit, digest, counts, planned);
+            let is_overruled = |first: &&Record| {
+                audit.main().all_of(first.unit).any(|second| second.result != first.result)
+            };
             facts.push(AuditFacts {
                 method,
                 units: confirmed.units.len(),
+                units_overruled: counts.main().records().filter(is_overruled).count(),
                 share: share(&confirmed.units),
                 other_machine_share: share(&confirmed.elsewhere),
                 core_time: audit.main().records().map(Record::time).sum(),
@@ -124,7 +130,7 @@ impl Confirmed {
             };
             confirmed.units.insert(first.unit);
             let runs = counts.run_of(first).zip(audit.run_of(second));
-            if runs.is_some_and(|(first, second)| first.host() != second.host()) {
+            if runs.is_some_and(|(first, second)| are_apart(first, second)) {
                 confirmed.elsewhere.insert(first.unit);
             }
         }
@@ -135,7 +141,7 @@ impl Confirmed {
 impl SampleFacts {
     fn of(
         chosen: Draw,
-        confirmed: &Confirmed,
+        audit: &Ledger,
         digest: Digest,
         counts: &Ledger,
         planned: &Planned,
@@ -146,7 +152,9 @@ impl SampleFacts {
             DrawSize::All | DrawSize::Listed => return None,
         };
         let drawn = draw(most, chosen.seed, counts, planned);
-        let sample = unbroken(&drawn, |unit| confirmed.units.contains(&unit));
+        let sample = unbroken(&drawn, |unit| {
+            decide(unit, counts.main(), audit).confirms(unit, counts.main())
+        });
         let follows_digest = chosen.seed == digest.seed();
         let is_spent = !follows_digest && has_mended(sample, counts);
         let ruled_out_share = Some(ruled_out_by(sample.len())?).filter(|_| !is_spent);

@@ -1,15 +1,14 @@
 //! Refuses a count that is not whole and sound, and writes the folder of one that is.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::facts::Published;
+use super::hosts::hide_hosts;
 use super::page;
 use crate::checkpoint::{AuditRequest, Ledger, Loader, Purpose, Request, Writer};
 use crate::error::{CheckpointFault, Error};
 use crate::event::Event;
-use crate::origin::Machine;
 use crate::run::answer::{Tally, Verdict};
 use crate::run::count::{extra_passes, tally_of};
 use crate::run::deal::Share;
@@ -150,14 +149,4 @@ fn checked_tally(counts: &Ledger, audits: &[Ledger], planned: &Planned) -> Resul
         })));
     }
     Ok(tally)
-}
-
-/// Numbers the machines in place of their names, alike in all files.
-fn hide_hosts<'a>(ledgers: impl Iterator<Item = &'a mut Ledger>) {
-    let mut numbers = HashMap::new();
-    for run in ledgers.flat_map(Ledger::runs_mut) {
-        let next = numbers.len() + 1;
-        let number = numbers.entry(run.host().to_owned()).or_insert(next);
-        run.machine = Some(Machine { host: format!("machine-{number}"), cpu: run.cpu().into() });
-    }
 }

@@ -75,6 +75,7 @@ fn check(check: &Check) -> Fields {
 fn audit(audit: &AuditFacts) -> Fields {
     (Fields::default().with("method", audit.method.to_string()))
         .with("units_confirmed", audit.units)
+        .with("units_overruled", audit.units_overruled)
         .with("cost_share", audit.share)
         .with("other_machine_share", audit.other_machine_share)
         .with("core_seconds", audit.core_time.as_secs_f64())

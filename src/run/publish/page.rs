@@ -70,9 +70,14 @@ fn in_words(problem: &Problem) -> String {
         problem.rules().leaper.map(|leap| format!(",\nwhere a queen also leaps by {leap}")),
     );
     words.extend(problem.turn().map(|turn| format!(",\nand which a {turn} leaves unchanged")));
-    if !problem.is_unconstrained() {
-        words += ",\nusing only the squares that the checkpoint's header leaves open";
-    }
+    words.extend(problem.constraints_in_hex().map(|open| {
+        format!(",\nusing in each row, from the top, only the columns of these masks: `{open}`")
+    }));
+    words.extend(problem.row_set().map(|rows| {
+        format!(
+            ",\nand whose queens on even squares stand in exactly the rows of the mask `{rows:#x}`"
+        )
+    }));
     words
 }
 
@@ -107,8 +112,9 @@ fn second_counts(published: &Published) -> Vec<String> {
         return lines;
     }
     lines.push(format!(
-        "{} of the work was counted twice, with the same result. {} of the work had its second\n\
-         count on another machine than its first. Shares are by the plan's model of each unit's cost.\n",
+        "{} of the work was counted twice, with the same result. {} of the work is known to have\n\
+         had its second count on another machine than its first. Shares are by the plan's model of\n\
+         each unit's cost.\n",
         percent_at_most(published.counted_twice_share),
         percent_at_most(published.other_machine_share)
     ));
@@ -118,6 +124,13 @@ fn second_counts(published: &Published) -> Vec<String> {
     lines.push("|---|--:|--:|--:|--:|---|".into());
     lines.extend(published.audits.iter().map(audit_row));
     for audit in &published.audits {
+        if audit.units_overruled > 0 {
+            lines.push(format!(
+                "\nUnits whose second count in `{}` differs, and was overruled by further counts: {}.",
+                audit_file(audit.method),
+                audit.units_overruled
+            ));
+        }
         lines.extend(audit.samples.iter().map(|sample| sample_in_words(audit.method, sample)));
     }
     lines
@@ -149,18 +162,21 @@ fn sample_in_words(method: Method, sample: &SampleFacts) -> String {
     );
     let Some(share) = sample.ruled_out_share else {
         return format!(
-            "{opening}\nIt met a wrong unit, which was then mended, so it rules nothing out."
+            "{opening}\nIt holds a unit that was mended, and may have been drawn before that, so it rules nothing out."
         );
     };
     let origin = match sample.follows_digest {
         true => {
             "That seed follows from the digest, so the sample was not known before the counts were."
         }
-        false => "That seed does not follow from the digest, so this holds only against accidents.",
+        false => {
+            "That seed does not follow from the digest. So this holds only against accidents, and only if no\n\
+             count was corrected after the sample was drawn, which the files cannot show."
+        }
     };
     format!(
-        "{opening}\nAll were confirmed. A fault that this method can see would have been met with 95% \
-         confidence,\nif it spoiled {} of the work or more. A single wrong unit could escape it.\n{origin}",
+        "{opening}\nAll agree with the counts here. A fault that this method can see would have been met \
+         with 95%\nconfidence, if it spoiled {} of the work or more. A single wrong unit could escape it.\n{origin}",
         percent_at_least(share)
     )
 }
@@ -168,7 +184,8 @@ fn sample_in_words(method: Method, sample: &SampleFacts) -> String {
 fn machines(published: &Published) -> Vec<String> {
     let mut lines = vec![
         "## Machines\n".into(),
-        "Machines are told apart by their host names, which are replaced by numbers here.\n".into(),
+        "Machines are told apart by their host names, which are replaced by numbers here. A number with\n\
+         a dot was given in a later publication, and may stand for one of the earlier machines.\n".into(),
         "| work | machine | CPU | back end | nq-par | units | core-hours |".into(),
         "|---|---|---|---|---|--:|--:|".into(),
     ];

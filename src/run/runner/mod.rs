@@ -4,13 +4,14 @@
 //! |---|---|
 //! | `run.rs` | the loop itself. Start here |
 //! | `resume.rs` | finds what earlier runs have saved |
-//! | `work.rs` | one series of units to count, and who counts them |
+//! | `assignment.rs` | one series of units to count, and who counts them |
 //! | `needs.rs` | the memory that this takes |
 //! | `queue.rs` | hands the parts of blocks to the workers |
 //! | `collector.rs` | adds those parts up to finished units |
 //! | `progress.rs` | says how far the work is |
 //! | `saver.rs` | decides when to save, and rescues the work if the last save fails |
 
+mod assignment;
 mod collector;
 mod needs;
 mod progress;
@@ -18,10 +19,9 @@ mod queue;
 mod resume;
 mod run;
 mod saver;
-mod work;
 
+pub(super) use assignment::{Assignment, CountedBy};
 pub(super) use needs::{Needs, overhead};
-pub(super) use resume::{Saved, new_file_in};
+pub(super) use resume::Saved;
 pub use run::Effort;
 pub(super) use run::{Ended, Runner};
-pub(super) use work::{Way, Work};

@@ -4,7 +4,7 @@ use crate::checkpoint::Record;
 use crate::engine::Plan;
 use crate::error::Error;
 use crate::pool::useful_threads;
-use crate::run::options::Means;
+use crate::run::options::Resources;
 
 /// What the runner keeps for a unit: its place in the queue, and its record in a vector that grows
 /// by doubling. The ledger's index takes less than that vector's slack.
@@ -19,15 +19,15 @@ pub(in crate::run) fn overhead(records: usize) -> u64 {
 }
 
 /// Whether so many records may be read. A small file always may, since a finished one needs no more.
-pub(super) fn holds_records(means: &Means, records: usize) -> bool {
-    overhead(records) <= means.memory.max(2 * FIXED_BYTES)
+pub(super) fn holds_records(resources: &Resources, records: usize) -> bool {
+    overhead(records) <= resources.memory.max(2 * FIXED_BYTES)
 }
 
 /// A run that counts by a plan, and holds so many records in the end.
 pub(in crate::run) struct Needs<'a> {
     pub plan: &'a dyn Plan,
     pub records: usize,
-    pub means: &'a Means<'a>,
+    pub resources: &'a Resources<'a>,
 }
 
 impl Needs<'_> {
@@ -39,15 +39,15 @@ impl Needs<'_> {
     /// How many threads to start for some pending units. Threads beyond one for each unit only
     /// share the parts of long ones, so the budget may leave those out.
     pub(super) fn workers(&self, pending: usize) -> Result<usize, Error> {
-        let threads = useful_threads(self.means.threads);
+        let threads = useful_threads(self.resources.threads);
         let fewest = threads.min(pending);
-        let fits = |&workers: &usize| self.least(workers) <= self.means.memory;
+        let fits = |&workers: &usize| self.least(workers) <= self.resources.memory;
         (fewest..=threads).rfind(fits).ok_or_else(|| self.refusal(fewest))
     }
 
     /// Says what `threads` threads would need, and how many would do with the budget.
     pub(super) fn refusal(&self, threads: usize) -> Error {
-        let (needed, allowed) = (self.least(threads), self.means.memory);
+        let (needed, allowed) = (self.least(threads), self.resources.memory);
         let threads_that_fit = (1..threads).rfind(|&fewer| self.least(fewer) <= allowed);
         Error::NotEnoughMemory { needed, allowed, threads, threads_that_fit }
     }
@@ -55,10 +55,10 @@ impl Needs<'_> {
     /// The memory for the counter of `threads` threads, which fit, and that for the sampler of the
     /// time left. The sampler gets only what the count has no use for.
     pub(super) fn divide(&self, threads: usize) -> (u64, Option<u64>) {
-        let free = self.means.memory - self.besides_the_engine(threads);
+        let free = self.resources.memory - self.besides_the_engine(threads);
         let for_sampler = self.plan.probe_memory(1);
-        let rest = free.saturating_sub(for_sampler + self.means.stack);
-        if self.means.options.forecast && rest >= self.plan.ample_memory(threads) {
+        let rest = free.saturating_sub(for_sampler + self.resources.stack);
+        if self.resources.options.forecast && rest >= self.plan.ample_memory(threads) {
             (rest, Some(for_sampler))
         } else {
             (free, None)
@@ -66,6 +66,6 @@ impl Needs<'_> {
     }
 
     fn besides_the_engine(&self, threads: usize) -> u64 {
-        overhead(self.records) + self.means.stack * threads as u64
+        overhead(self.records) + self.resources.stack * threads as u64
     }
 }

@@ -2,15 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use super::assignment::Assignment;
 use super::collector::FinishedUnit;
 use super::queue::Part;
-use super::work::Work;
 use crate::event::Progress;
 use crate::pool::available_threads;
 use crate::run::forecast::{Evidence, Stretches, on_cores, saturating_seconds};
 
 pub(super) struct Tracker<'a> {
-    work: &'a Work<'a>,
+    work: &'a Assignment<'a>,
     started: Instant,
     workers: usize,
     cores: usize,
@@ -29,7 +29,7 @@ pub(super) struct Tracker<'a> {
 }
 
 impl<'a> Tracker<'a> {
-    pub fn new(work: &'a Work<'a>, stretches: &'a Stretches, workers: usize) -> Self {
+    pub fn new(work: &'a Assignment<'a>, stretches: &'a Stretches, workers: usize) -> Self {
         let cost_left = work.planned.cost_of(work.pending.iter().copied());
         Tracker {
             work,

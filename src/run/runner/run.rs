@@ -1,26 +1,26 @@
 //! The loop that resumes, counts, saves and rescues. Every long job goes through it:
 //!
 //! 1. The job reads what is [`Saved`], and makes a [`Runner`] of that.
-//! 2. Inside [`Runner::run`] it hands each of its passes to [`Runner::count`], as [`Work`].
+//! 2. Inside [`Runner::run`] it hands each of its passes to [`Runner::count`], as [`Assignment`].
 //! 3. It makes its report from the ledger that comes back, which holds old and new results alike.
 
 use std::time::Duration;
 use std::{fs, thread};
 
+use super::assignment::{Assignment, CountedBy};
 use super::collector::Collector;
 use super::needs::Needs;
 use super::progress::Tracker;
 use super::queue::Queue;
-use super::resume::{Saved, new_file_in};
+use super::resume::Saved;
 use super::saver::{Kept, Saver};
-use super::work::{Way, Work};
 use crate::checkpoint::{FileKind, Header, Ledger, Pass, Request, Writer};
 use crate::error::{CheckpointFault, Error};
 use crate::event::{Event, Observer};
 use crate::origin::Run;
 use crate::pool::thread_pool;
 use crate::run::forecast::{Lookahead, Stretches};
-use crate::run::options::{Destination, Means};
+use crate::run::options::{Destination, Resources};
 use crate::run::workers::run_workers;
 use crate::simd::Simd;
 
@@ -28,7 +28,7 @@ use crate::simd::Simd;
 const SAVE_ELSEWHERE_AFTER: Duration = Duration::from_secs(60);
 
 pub(in crate::run) struct Runner<'a> {
-    means: &'a Means<'a>,
+    resources: &'a Resources<'a>,
     /// Every finished unit: those that were saved before, and those of this run.
     pub ledger: Ledger,
     is_resumed: bool,
@@ -68,22 +68,22 @@ pub(in crate::run) struct Ended {
 
 impl<'a> Runner<'a> {
     /// `saved` is of the job that has this header.
-    pub fn new(means: &'a Means<'a>, saved: Saved, header: &Header) -> Self {
+    pub fn new(resources: &'a Resources<'a>, saved: Saved, header: &Header) -> Self {
         Runner {
-            means,
-            is_resumed: saved.ledger.is_some(),
+            resources,
+            is_resumed: saved.ledger.is_some() && !saved.lacks_a_header,
             ledger: saved.ledger.unwrap_or_else(|| Ledger::new(header.clone())),
             writer: saved.writer,
             saver: None,
             is_cut_short: false,
             effort: Effort::default(),
-            main: MainPass { simd: means.simd, steps: 0, list_time: Duration::ZERO },
+            main: MainPass { simd: resources.simd, steps: 0, list_time: Duration::ZERO },
         }
     }
 
     /// Refuses work that does not fit in the memory. A job asks this of all its passes first, so
     /// that the refusal does not come after a night.
-    pub fn check(&self, work: &Work) -> Result<(), Error> {
+    pub fn check(&self, work: &Assignment) -> Result<(), Error> {
         match work.pending.len() {
             0 => Ok(()),
             pending => self.needs(work).workers(pending).map(drop),
@@ -109,7 +109,7 @@ impl<'a> Runner<'a> {
         let counted = passes(&mut self, observe);
 
         let leaves_work = self.effort.units_counted > 0 && (self.is_cut_short || counted.is_err());
-        let rescue_paths = &self.means.options.rescue_paths;
+        let rescue_paths = &self.resources.options.rescue_paths;
         let kept = match self.saver {
             Some(saver) => saver.finish(&self.ledger, leaves_work, rescue_paths, observe),
             None => Kept { path: self.writer.map(|it| it.path().into()), ..Kept::default() },
@@ -118,14 +118,14 @@ impl<'a> Runner<'a> {
     }
 
     /// Counts the pending units into the ledger, and tells whether it got to the end.
-    pub fn count(&mut self, work: &Work, observe: Observer) -> Result<bool, Error> {
+    pub fn count(&mut self, work: &Assignment, observe: Observer) -> Result<bool, Error> {
         self.count_watched(work, observe, |_, _, _| {})
     }
 
     /// The same, and shows each new result to `look_at`, with its unit.
     pub fn count_watched(
         &mut self,
-        work: &Work,
+        work: &Assignment,
         observe: Observer,
         mut look_at: impl FnMut(u32, &[u128], Observer),
     ) -> Result<bool, Error> {
@@ -133,31 +133,33 @@ impl<'a> Runner<'a> {
             self.tell_of_resuming(work, observe);
             return Ok(true);
         }
-        let (means, plan, needs) = (self.means, &*work.planned.plan, self.needs(work));
+        let (resources, plan, needs) = (self.resources, &*work.planned.plan, self.needs(work));
         let workers = needs.workers(work.pending.len())?;
         let (memory, for_lookahead) = needs.divide(workers);
         let pool = thread_pool(workers)?;
         self.begin_saving(work.pass, observe)?;
         self.tell_of_resuming(work, observe);
         observe(Event::Began(work.stage));
-        if let Some(longest) = plan.overlong_unit().filter(|_| work.way == Way::Count) {
+        if let Some(longest) = plan.overlong_unit().filter(|_| work.counted_by == CountedBy::Kernel)
+        {
             observe(Event::LongUnits { longest });
         }
 
-        let counter = work.counter(means.simd, workers, memory);
+        let counter = work.counter(resources.simd, workers, memory);
         self.ledger.begin(Some(Run::here(counter.simd(), workers)));
-        let queue = Queue::new(&*counter, work.planned, &work.pending, workers, means.deadline());
+        let queue =
+            Queue::new(&*counter, work.planned, &work.pending, workers, resources.deadline());
         let mut collector = Collector::new(work.planned, &work.pending);
         let stretches = Stretches::new(work.planned);
         let mut tracker = Tracker::new(work, &stretches, workers);
         // The end of a timed sample also ends the work, and must not raise the caller's flag.
-        let stop = means.stop.inner();
+        let stop = resources.stop.inner();
 
         let ended = thread::scope(|scope| {
             // Probes time the count's own way of counting, so they cannot foretell an audit.
-            let for_lookahead = for_lookahead.filter(|_| work.way == Way::Count);
+            let for_lookahead = for_lookahead.filter(|_| work.counted_by == CountedBy::Kernel);
             let mut lookahead =
-                Lookahead::new(plan, &work.pending, means.simd, workers, for_lookahead, &stop);
+                Lookahead::new(plan, &work.pending, resources.simd, workers, for_lookahead, &stop);
             let count_part = |worker| queue.work(worker, &stop);
             run_workers(&pool, count_part, |parts| {
                 for part in parts {
@@ -180,7 +182,7 @@ impl<'a> Runner<'a> {
                 let progress = tracker.read(collector.cost_in_hand(), queue.in_flight(), sampled);
                 lookahead.steer(scope, &progress, tracker.needs_no_sample());
                 if let Some(saver) = &mut self.saver {
-                    saver.tick(&self.ledger, &progress, means.stop.is_requested(), observe);
+                    saver.tick(&self.ledger, &progress, resources.stop.is_requested(), observe);
                 }
                 observe(Event::Progress(progress));
                 Ok(())
@@ -200,17 +202,17 @@ impl<'a> Runner<'a> {
         ended.map(|()| is_complete)
     }
 
-    fn needs<'w>(&self, work: &'w Work) -> Needs<'w>
+    fn needs<'w>(&self, work: &'w Assignment) -> Needs<'w>
     where
         'a: 'w,
     {
         let records = self.ledger.main().len() + work.pending.len();
-        Needs { plan: &*work.planned.plan, records, means: self.means }
+        Needs { plan: &*work.planned.plan, records, resources: self.resources }
     }
 
-    fn tell_of_resuming(&self, work: &Work, observe: Observer) {
+    fn tell_of_resuming(&self, work: &Assignment, observe: Observer) {
         let (Destination::Checkpoint(path) | Destination::Campaign(path)) =
-            &self.means.options.destination
+            &self.resources.options.destination
         else {
             return;
         };
@@ -225,7 +227,7 @@ impl<'a> Runner<'a> {
         if self.saver.is_some() {
             return Ok(());
         }
-        let options = self.means.options;
+        let options = self.resources.options;
         let writer = match &options.destination {
             Destination::Nowhere => return Ok(()),
             Destination::Autosave(wait, path) => {
@@ -239,7 +241,7 @@ impl<'a> Runner<'a> {
                 let header = &self.ledger.header;
                 let shard = self.ledger.history.request.and_then(|request| request.shard);
                 let stem = header.audit.map_or("count".into(), |method| method.to_string());
-                let path = new_file_in(directory, FileKind::of(header), &stem, shard);
+                let path = FileKind::of(header).new_file_in(directory, &stem, shard);
                 Writer::of_new_records(&path, &self.ledger)
             }
         };

@@ -123,17 +123,18 @@ impl Campaign {
 
         // A run of a campaign saves only what no other file held, so its own file says too little.
         let known = statuses.known_plan(&counts)?;
-        let mut measured = HashMap::from([(None, known.measure(&Request::default(), &counts)?)]);
+        let mut measured = HashMap::new();
         for (_, status) in files.iter_mut().filter(|(_, it)| it.in_campaign && it.audit.is_none()) {
+            let Status { in_campaign, unique, cross_check, .. } = *status;
             let shard = status.tally.shard;
-            if let Entry::Vacant(place) = measured.entry(shard) {
-                let request = Request { shard, in_campaign: true, ..Request::default() };
+            let request = Request { shard, in_campaign, unique, cross_check, ..Request::default() };
+            if let Entry::Vacant(place) = measured.entry(request) {
                 place.insert(known.measure(&request, &counts)?);
             }
-            (status.tally, status.core_time_left) = measured[&shard].clone();
+            (status.tally, status.core_time_left) = measured[&request].clone();
         }
 
-        let (tally, core_time_left) = measured[&None].clone();
+        let (tally, core_time_left) = known.measure(&Request::default(), &counts)?;
         let in_doubt = unsettled_units(counts.main(), &audits);
         Ok(CampaignStatus {
             audits: audits

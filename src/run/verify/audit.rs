@@ -12,9 +12,9 @@ use crate::error::Error;
 use crate::event::{Event, Observer, Stage};
 use crate::job::{Engine, Method, Shard};
 use crate::run::forecast::fresh_seed;
-use crate::run::options::{Destination, Means, Options};
+use crate::run::options::{Destination, Options, Resources};
 use crate::run::planned::Planned;
-use crate::run::runner::{Runner, Saved, Way, Work};
+use crate::run::runner::{Assignment, CountedBy, Runner, Saved};
 use crate::simd::Simd;
 
 /// All that is known before any unit is counted again.
@@ -39,7 +39,7 @@ impl Verify {
     /// Checks, and tells `observe` of progress, of saving and of damaged lines, on the calling
     /// thread.
     pub fn run_with(&self, mut observe: impl FnMut(Event<'_>)) -> Result<Verified, Error> {
-        self.options.run(|means| Ok(self.audit(means, &mut observe)?.report()))
+        self.options.run(|resources| Ok(self.audit(resources, &mut observe)?.report()))
     }
 
     /// Checks nothing, but tells which of so many shards of a [`campaign`](Self::campaign)'s audit
@@ -49,7 +49,7 @@ impl Verify {
         // The machine that asks may not be one that will count.
         let options = Options { simd: None, ..self.options.clone() };
         let Prepared { counts, planned, saved, chosen, .. } =
-            self.prepare(&options.means()?, &mut |_| {})?;
+            self.prepare(&options.resources()?, &mut |_| {})?;
         let is_decided = |unit| {
             let decision = saved.ledger.as_ref().map(|audit| decide(unit, counts.main(), audit));
             matches!(decision, Some(Decision::Right(_)))
@@ -60,9 +60,9 @@ impl Verify {
         Ok(BTreeSet::from_iter(lacking).into_iter().collect())
     }
 
-    pub(super) fn audit(&self, means: &Means, observe: Observer) -> Result<Audited, Error> {
+    fn audit(&self, resources: &Resources, observe: Observer) -> Result<Audited, Error> {
         let Prepared { counts, planned, digest, method, independent, saved, draw, mut chosen } =
-            self.prepare(means, observe)?;
+            self.prepare(resources, observe)?;
         let in_campaign = self.options.destination.is_campaign();
         if let Some(shard) = self.shard {
             chosen.keep_shard(shard, in_campaign || method == Method::Rerun, &planned);
@@ -73,7 +73,7 @@ impl Verify {
             chosen.units.sort_unstable();
         }
 
-        let runner = Runner::new(means, saved, &planned.header.with_audit(Some(method)));
+        let runner = Runner::new(resources, saved, &planned.header.with_audit(Some(method)));
         let (stored, third) = (&runner.ledger, third_pass(&runner.ledger));
         // Where even three counts differ, the second and the third are both made anew.
         let needs_no_second = |unit| match decide(unit, counts.main(), stored) {
@@ -82,8 +82,9 @@ impl Verify {
             Decision::Right(_) => true,
         };
         let units = || chosen.units.iter().copied();
-        let seconds = Work::new(Stage::Verify, Pass::Main, &planned, units(), needs_no_second);
-        let seconds = Work { way: Way::Audit(method), time_to_fill, ..seconds };
+        let seconds =
+            Assignment::new(Stage::Verify, Pass::Main, &planned, units(), needs_no_second);
+        let seconds = Assignment { counted_by: CountedBy::Audit(method), time_to_fill, ..seconds };
         runner.check(&seconds)?;
 
         let audit =
@@ -105,13 +106,13 @@ impl Verify {
             let is_open =
                 |&unit: &u32| matches!(decide(unit, counts.main(), &runner.ledger), Decision::Open);
             let thirds =
-                Work::new(Stage::Decide, third, &planned, units().filter(is_open), |_| false);
-            let thirds = Work { way: Way::Audit(independent), ..thirds };
+                Assignment::new(Stage::Decide, third, &planned, units().filter(is_open), |_| false);
+            let thirds = Assignment { counted_by: CountedBy::Audit(independent), ..thirds };
             finished = runner
                 .count_watched(&thirds, observe, |unit, _, _| _ = counted_now.insert(unit))?;
             Ok(())
         })?;
-        let (shard, elapsed) = (self.shard, means.started.elapsed());
+        let (shard, elapsed) = (self.shard, resources.started.elapsed());
         Ok(Audited {
             counts,
             planned,
@@ -127,11 +128,12 @@ impl Verify {
         })
     }
 
-    fn prepare(&self, means: &Means, observe: Observer) -> Result<Prepared, Error> {
-        let counts = Loader::new(&means.stop, observe).counts(&self.paths)?;
+    fn prepare(&self, resources: &Resources, observe: Observer) -> Result<Prepared, Error> {
+        let counts = Loader::new(&resources.stop, observe).counts(&self.paths)?;
         let (planned, digest) = (Planned::of(&counts)?, Digest::of(&counts));
-        let (method, independent) = self.methods(&planned, means.simd)?;
-        let saved = Saved::of_an_audit(&planned.header.with_audit(Some(method)), means, observe)?;
+        let (method, independent) = self.methods(&planned, resources.simd)?;
+        let saved =
+            Saved::of_an_audit(&planned.header.with_audit(Some(method)), resources, observe)?;
         let draw = self.draw(digest, saved.ledger.as_ref(), &counts, &planned);
         let chosen = Chosen::new(&self.which, draw.seed, &counts, &planned)?;
         Ok(Prepared { counts, planned, digest, method, independent, saved, draw, chosen })
@@ -199,18 +201,18 @@ fn campaigns_draw(
     counts: &Ledger,
     planned: &Planned,
 ) -> Option<Draw> {
-    let is_usable = |kept: &&Draw| match kept.size {
-        DrawSize::Sample(units) if kept.is_default => {
-            kept.seed == digest.seed()
-                || !has_mended(&draw(units, kept.seed, counts, planned), counts)
-        }
-        _ => false,
+    let size = |kept: &Draw| match kept.size {
+        DrawSize::Sample(units) if kept.is_default => Some(units),
+        _ => None,
     };
-    stored
-        .history
-        .draws
-        .iter()
-        .filter(is_usable)
+    let samples = || stored.history.draws.iter().filter(|kept| size(kept).is_some());
+    let is_spent = |seed| {
+        let largest = samples().filter(|kept| kept.seed == seed).filter_map(size).max();
+        seed != digest.seed()
+            && has_mended(&draw(largest.unwrap_or(0), seed, counts, planned), counts)
+    };
+    samples()
+        .filter(|kept| !is_spent(kept.seed))
         .max_by_key(|kept| kept.seed == digest.seed())
         .copied()
 }

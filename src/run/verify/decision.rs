@@ -5,7 +5,6 @@
 //! kernel, and would outvote the search that had found it.
 
 use crate::checkpoint::{Ledger, Pass, Purpose, Record, Results};
-use crate::job::Method;
 
 #[derive(Clone, Copy)]
 pub(in crate::run) enum Decision<'a> {
@@ -39,18 +38,4 @@ impl Decision<'_> {
         let Decision::Right(right) = self else { return false };
         counts.all_of(unit).all(|record| record.result == right.result)
     }
-}
-
-/// The recorded units that have two counts, or against which some audit has a case.
-pub(in crate::run) fn unsettled_units(counts: &Results, audits: &[Ledger]) -> Vec<u32> {
-    let is_unsettled = |&unit: &u32| {
-        let confirms = |audit: &Ledger| decide(unit, counts, audit).confirms(unit, counts);
-        let objects = |audit: &Ledger| audit.main().has(unit) && !confirms(audit);
-        // A second count by other code is the third count that a rerun's objection waits for.
-        let overrules =
-            |audit: &Ledger| audit.header.audit != Some(Method::Rerun) && confirms(audit);
-        counts.all_of(unit).count() > 1
-            || (audits.iter().any(objects) && !audits.iter().any(overrules))
-    };
-    counts.records().map(|record| record.unit).filter(is_unsettled).collect()
 }

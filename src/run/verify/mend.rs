@@ -1,21 +1,24 @@
 //! Replaces the wrong counts of a campaign, without touching any file that is there.
 
 use std::path::PathBuf;
+use std::slice;
 
-use super::decision::{Decision, unsettled_units};
-use super::report::{Audited, WrongUnit};
+use super::report::WrongUnit;
 use super::settings::Verify;
+use super::standing::{Standing, standing, unsettled_units};
 use crate::checkpoint::{FileKind, Ledger, Loader, Pass, Request, Writer};
 use crate::error::Error;
 use crate::event::{Event, Observer};
+use crate::job::Method;
 use crate::origin::Run;
-use crate::run::runner::new_file_in;
+use crate::simd::Simd;
 use crate::stop::Stop;
 
 /// Settles every unit of a campaign that has two counts, or that one of its audits objects to.
 ///
-/// Each such unit is counted by code that the count does not share, until two counts agree. The
-/// right counts go to a new file, which overrules the wrong ones even if those are copied in again.
+/// Each such unit is counted again until the search and the kernel's rerun agree on it, or else by the
+/// plain method. The right counts go to a new file, which overrules the wrong ones even if those are
+/// copied in again.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Mend {
@@ -31,7 +34,7 @@ pub struct Mended {
     pub units_in_doubt: usize,
     /// The wrong counts that no longer stand.
     pub replaced: Vec<WrongUnit>,
-    /// The units that are still in doubt, after a stop or because no two counts agree.
+    /// The units that are still in doubt, because no two counts agree.
     pub undecided: Vec<usize>,
     /// The new file, if any count was replaced.
     pub checkpoint: Option<PathBuf>,
@@ -49,7 +52,7 @@ impl Mend {
         Mend { verify: self.verify.threads(threads), ..self }
     }
 
-    /// Lets `stop` end it early. Another mending then goes on from there.
+    /// Lets `stop` end it early, with [`Error::Stopped`]. Another mending goes on from there.
     pub fn stop(self, stop: &Stop) -> Self {
         Mend { verify: self.verify.stop(stop), ..self }
     }
@@ -61,55 +64,68 @@ impl Mend {
 
     /// Mends, and tells `observe` of progress and of damaged lines, on the calling thread.
     pub fn run_with(&self, mut observe: impl FnMut(Event<'_>)) -> Result<Mended, Error> {
-        let in_doubt = self.units_in_doubt()?;
-        let verify =
-            self.verify.clone().units(in_doubt.iter().map(|&unit| unit as usize..=unit as usize));
-        let audited = verify.options.run(|means| verify.audit(means, &mut observe))?;
-
-        let is_decided = |&unit: &u32| matches!(audited.decision(unit), Decision::Right(_));
-        let undecided = in_doubt.iter().filter(|unit| !is_decided(unit)).map(|&unit| unit as usize);
-        let mut replaced = audited.report().wrong;
-        replaced.retain(|wrong| wrong.is_decided);
-        Ok(Mended {
-            units_in_doubt: in_doubt.len(),
-            undecided: undecided.collect(),
-            checkpoint: self.write_right_counts(&audited, &replaced, &mut observe)?,
-            replaced,
-        })
+        let (mut counts, mut audits) = self.read(&mut observe)?;
+        let in_doubt = unsettled_units(counts.main(), &audits);
+        // Each of these is needed only for what the ones before it have left open.
+        for method in [None, Some(Method::Rerun), Some(Method::Plain)] {
+            let needs_it = |&&unit: &&u32| matches!(standing(unit, counts.main(), &audits), Standing::Needs(it) if it == method);
+            let units = in_doubt.iter().filter(needs_it).map(|&unit| unit as usize..=unit as usize);
+            let units = Vec::from_iter(units);
+            if units.is_empty() {
+                continue;
+            }
+            let verify = Verify { method, ..self.verify.clone().units(units) };
+            if !verify.run_with(&mut observe)?.finished {
+                return Err(Error::Stopped);
+            }
+            (counts, audits) = self.read(&mut |_| {})?;
+        }
+        self.replace_wrong_counts(&in_doubt, &counts, &audits, &mut observe)
     }
 
-    /// It reads in silence, since the audit that follows reads the same files.
-    fn units_in_doubt(&self) -> Result<Vec<u32>, Error> {
-        let silence = &mut |_: Event| {};
-        let mut loader = Loader::new(&self.verify.options.stop, silence);
-        let counts = loader.campaign(&self.directory, |_, _| Ok(()))?;
-        let counts = counts.ok_or_else(|| Error::NoCampaign(self.directory.clone()))?;
-        let audits = loader.audits(&self.directory, &counts.header, |_, _| Ok(()))?;
-        Ok(unsettled_units(counts.main(), &audits))
+    fn read(&self, observe: Observer) -> Result<(Ledger, Vec<Ledger>), Error> {
+        let directory = slice::from_ref(&self.directory);
+        Loader::new(&self.verify.options.stop, observe).counts_and_audits(directory)
     }
 
-    fn write_right_counts(
+    fn replace_wrong_counts(
         &self,
-        audited: &Audited,
-        replaced: &[WrongUnit],
+        in_doubt: &[u32],
+        counts: &Ledger,
+        audits: &[Ledger],
         observe: Observer,
-    ) -> Result<Option<PathBuf>, Error> {
-        if replaced.is_empty() {
-            return Ok(None);
-        }
-        let mut mended = Ledger::new(audited.planned.header.clone());
-        mended.history.ask(Request { in_campaign: true, ..Request::default() });
-        for wrong in replaced {
-            let Decision::Right(right) = audited.decision(wrong.unit as u32) else { continue };
+    ) -> Result<Mended, Error> {
+        let mut mended = Mended { units_in_doubt: in_doubt.len(), ..Mended::default() };
+        let mut right_counts = Ledger::new(counts.header.clone());
+        right_counts.history.ask(Request { in_campaign: true, ..Request::default() });
+        for &unit in in_doubt {
+            let (right, audit) = match standing(unit, counts.main(), audits) {
+                Standing::Replace(right, audit) => (right, audit),
+                Standing::Needs(_) => {
+                    mended.undecided.push(unit as usize);
+                    continue;
+                }
+                Standing::Settled => continue,
+            };
+            let recorded = || counts.main().all_of(unit);
+            let wrong = recorded().filter(|record| record.result != right.result);
+            mended
+                .replaced
+                .extend(wrong.map(|wrong| WrongUnit::new((wrong, counts), (right, audit), counts)));
+
             // The right count keeps the name of the run that made it.
-            let run = audited.ended.ledger.run_of(right).cloned();
-            let run = run.unwrap_or_else(|| Run::here(audited.ended.main.simd, 1));
-            let mending = 1 + wrong.run.as_ref().map_or(0, |run| run.mending);
-            mended.begin(Some(Run { mending, ..run }));
-            mended.add(Pass::Main, right.unit, right.result.clone(), right.time())?;
+            let run = audit.run_of(right).cloned().unwrap_or_else(|| Run::here(Simd::Portable, 1));
+            let earlier =
+                recorded().filter_map(|record| counts.run_of(record)).map(|run| run.mending);
+            right_counts
+                .begin(Some(Run { mending: earlier.max().unwrap_or(0).saturating_add(1), ..run }));
+            right_counts.add(Pass::Main, unit, right.result.clone(), right.time())?;
         }
-        let path = new_file_in(&self.directory, FileKind::Count, "mended", None);
-        Writer::new(&path).save(&mended, observe)?;
-        Ok(Some(path))
+        if !mended.replaced.is_empty() {
+            let path = FileKind::Count.new_file_in(&self.directory, "mended", None);
+            Writer::new(&path).save(&right_counts, observe)?;
+            mended.checkpoint = Some(path);
+        }
+        Ok(mended)
     }
 }

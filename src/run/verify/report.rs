@@ -92,6 +92,27 @@ pub struct WrongUnit {
     pub is_decided: bool,
 }
 
+impl WrongUnit {
+    /// The wrong record and the right one each come with their ledger.
+    pub(super) fn new(
+        (wrong, wrongs_ledger): (&Record, &Ledger),
+        (right, rights_ledger): (&Record, &Ledger),
+        counts: &Ledger,
+    ) -> WrongUnit {
+        let counted = wrongs_ledger.describe(wrong, &right.result);
+        let recorded_right = counts.main().all_of(wrong.unit).find(|it| it.result == right.result);
+        WrongUnit {
+            unit: wrong.unit as usize,
+            recorded: counted.count,
+            recounted: rights_ledger.describe(right, &wrong.result).count,
+            path: counted.path,
+            right_in: recorded_right.map(|record| counts.path_of(record).into()),
+            run: counted.run,
+            is_decided: true,
+        }
+    }
+}
+
 /// A machine that made a wrong count.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -122,7 +143,7 @@ pub(super) struct Audited {
 }
 
 impl Audited {
-    pub fn decision(&self, unit: u32) -> Decision<'_> {
+    fn decision(&self, unit: u32) -> Decision<'_> {
         decide(unit, self.counts.main(), &self.ended.ledger)
     }
 
@@ -206,19 +227,12 @@ impl Audited {
     }
 
     fn describe(&self, wrong: &Record, its_ledger: &Ledger, right: &Record) -> WrongUnit {
-        let counted = its_ledger.describe(wrong, &right.result);
-        let recorded_right =
-            self.counts.main().all_of(wrong.unit).find(|it| it.result == right.result);
+        let described =
+            WrongUnit::new((wrong, its_ledger), (right, &self.ended.ledger), &self.counts);
         // A count of this run has no file of origin, but lies in the one that the run saved to.
-        let own_file = self.ended.kept.path.clone().filter(|_| counted.path.as_os_str().is_empty());
-        WrongUnit {
-            unit: wrong.unit as usize,
-            recorded: counted.count,
-            recounted: self.ended.ledger.describe(right, &wrong.result).count,
-            path: own_file.unwrap_or(counted.path),
-            right_in: recorded_right.map(|record| self.counts.path_of(record).into()),
-            run: counted.run,
-            is_decided: true,
+        match self.ended.kept.path.clone().filter(|_| described.path.as_os_str().is_empty()) {
+            Some(path) => WrongUnit { path, ..described },
+            None => described,
         }
     }
 

@@ -13,6 +13,8 @@ use rand::rngs::OsRng;
 
 use super::ConstraintArgs;
 use super::output::FormatArg;
+use serde_json::json;
+
 use crate::args::{ProgressArgs, ProgressMode, SizeArg, parse_duration};
 use crate::exit::{Exit, Failure, Status};
 use crate::streams;
@@ -142,6 +144,15 @@ impl ProgressDisplay {
 
     fn update(&mut self, progress: SolveProgress, elapsed: Duration) {
         if self.mode == ProgressMode::None || elapsed < self.next_update {
+            return;
+        }
+        if self.mode == ProgressMode::Json {
+            let fraction_done = progress.rows as f64 / self.n as f64;
+            let (seconds, steps) = (elapsed.as_secs_f64(), progress.steps);
+            streams::tell(
+                json!({"fraction_done": fraction_done, "seconds": seconds, "steps": steps}),
+            );
+            self.next_update = elapsed + Duration::from_secs(1);
             return;
         }
         let line = format!(

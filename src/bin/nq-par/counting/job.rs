@@ -1,15 +1,13 @@
 //! The flags that say what to count and by which means, for `count`, `estimate` and `bench`.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use bytesize::ByteSize;
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nq_par::{By, Count, Engine, Error, MAX_N, MAX_SYMMETRIC_N, PlanName, Simd, Turn};
 
-use crate::args::{QuietArg, RulesArgs, parse_size};
+use super::set_if::SetIf;
+use crate::args::{OrAuto, QuietArg, RulesArgs, one_of, or_auto, parse_size};
 use crate::boards::ConstraintArgs;
 use crate::exit::Failure;
 
@@ -19,24 +17,6 @@ pub struct Sizes {
     pub range: RangeInclusive<usize>,
     /// `8..8` prints as a range does, so that a script gets one shape of output.
     pub is_range: bool,
-}
-
-/// A flag's value, or `None` for `auto`.
-pub type OrAuto<T> = Option<T>;
-
-pub fn or_auto<T>(all: &[T]) -> impl TypedValueParser<Value = OrAuto<T>>
-where
-    T: Display + FromStr + Clone + Send + Sync + 'static,
-{
-    let names = ["auto".into()].into_iter().chain(all.iter().map(T::to_string));
-    PossibleValuesParser::new(names).map(|name| name.parse().ok())
-}
-
-pub fn one_of<T>(all: &[T]) -> impl TypedValueParser<Value = T>
-where
-    T: Display + FromStr<Err = Error> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(all.iter().map(T::to_string)).try_map(|name| name.parse::<T>())
 }
 
 #[derive(Args, Debug)]
@@ -184,18 +164,6 @@ impl JobArgs {
             .set_if(self.memory, Count::memory)
     }
 }
-
-/// Passes an optional flag on to a builder.
-pub trait SetIf: Sized {
-    fn set_if<T>(self, value: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
-        match value {
-            Some(value) => set(self, value),
-            None => self,
-        }
-    }
-}
-
-impl<Builder> SetIf for Builder {}
 
 fn parse_sizes(text: &str) -> Result<Sizes, String> {
     let ends = text.split_once("..=").or_else(|| text.split_once(".."));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use nq_par::{Campaign, Mend, WrongUnit};
+use nq_par::{Campaign, Error, Mend, WrongUnit};
 
 use super::progress::Reporter;
 use super::report;
@@ -37,9 +37,13 @@ impl MendArgs {
         let interrupt = Interrupt::watch(None)?;
         let mended = (Mend::new(&self.directory).threads(self.threads.resolve()))
             .stop(interrupt.stop())
-            .run_with(|event| reporter.show(event))
-            .map_err(|error| interrupt.explain(error))?;
+            .run_with(|event| reporter.show(event));
         drop(reporter);
+        if matches!(mended, Err(Error::Stopped)) {
+            streams::warn("stopped with nothing mended yet; the same command goes on from there");
+            return Ok(interrupt.status());
+        }
+        let mended = mended?;
 
         let mut units = Vec::from_iter(mended.replaced.iter().map(|wrong| wrong.unit));
         units.dedup();
@@ -59,10 +63,6 @@ impl MendArgs {
             return Ok(Status::Done);
         }
         let left = counted(mended.undecided.len(), "unit");
-        if interrupt.stop().is_requested() {
-            streams::warn(format_args!("stopped with {left} in doubt; the same command goes on"));
-            return Ok(interrupt.status());
-        }
         streams::error(format_args!(
             "no two counts agree for {left}; mend again on another machine"
         ));

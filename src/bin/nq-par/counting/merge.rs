@@ -8,9 +8,9 @@ use nq_par::{CheckpointFault, Error, Merge, Merged};
 
 use super::answer::{Answers, CountFormat};
 use super::ending::{Ending, with_failed_checks};
-use super::job::SetIf;
 use super::progress::Reporter;
 use super::rows::Row;
+use super::set_if::SetIf;
 use super::{autosave, report};
 use crate::args::{ProgressArgs, ThreadsArg, parse_duration};
 use crate::command_line::CommandLine;

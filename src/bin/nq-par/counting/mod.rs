@@ -24,6 +24,7 @@ mod publish;
 mod report;
 mod rows;
 mod saving;
+mod set_if;
 mod status;
 mod verify;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use nq_par::{Check, Problem, Quantity, Stage, Tally, VERSION};
 
-use super::job::SetIf;
 use super::rows::Row;
+use super::set_if::SetIf;
 use crate::human::{self, counted, grouped};
 
 /// The text result. Only a finished, whole count is a bare number.
@@ -143,7 +143,7 @@ pub fn failed_checks(tally: &Tally) -> Vec<String> {
     let failed = failed.map(|Check { quantity, computed, expected, source, .. }| {
         format!(
             "MISMATCH at n = {n}: {quantity} is {computed}, but {source} gives {expected}\n\
-             do not use this result; `nq-par verify --all` finds the wrong units of a checkpoint"
+             do not use this result; `nq-par verify --all` finds the wrong units of a checkpoint's count"
         )
     });
     let indivisible = tally.unique.filter(|unique| unique.classes.is_none()).map(|_| {

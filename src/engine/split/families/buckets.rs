@@ -238,6 +238,8 @@ impl Buckets {
             if nodes > 0 {
                 let slabs = &mut self.trays.slabs[first_slab(bucket)..];
                 cast_slice_mut(slabs)[nodes..][..32].fill(DEAD);
+                #[cfg(test)]
+                crate::planted::in_node(&mut cast_slice_mut(slabs)[0]);
                 receiver.receive(Tray { bucket, slabs, nodes });
             }
         }

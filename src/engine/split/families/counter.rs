@@ -158,6 +158,8 @@ impl Block for OpenBlock<'_> {
             })
         })?;
         self.counter.steps.fetch_add(steps, Relaxed);
+        #[cfg(test)]
+        crate::planted::in_total(&mut counts[0]);
         Ok(counts)
     }
 }

@@ -108,6 +108,8 @@ impl Tile<'_> {
                 let fill =
                     Fill { colour, columns, x_rows, x_columns, family, cells, buffers, stop };
                 nodes += self.backend.run(fill)?;
+                #[cfg(test)]
+                crate::planted::in_cell(&mut cells[0][0]);
             }
         }
         Ok(nodes)

@@ -7,8 +7,8 @@ use nq_par::{Count, Outcome, Verdict};
 use super::flags::CountArgs;
 use crate::command_line::CommandLine;
 use crate::counting::autosave;
-use crate::counting::job::SetIf;
 use crate::counting::saving::{SIZE_MARK, for_any_size, for_size};
+use crate::counting::set_if::SetIf;
 use crate::exit::Failure;
 
 /// The flags that name a board. A checkpoint or a campaign can stand in for them.

@@ -4,9 +4,10 @@ use std::path::{self, Path};
 
 use nq_par::Outcome;
 
-use crate::counting::job::{SetIf, StagesArgs};
+use crate::counting::job::StagesArgs;
 use crate::counting::report;
 use crate::counting::rows::Row;
+use crate::counting::set_if::SetIf;
 
 /// `file` is the one that holds the work once the run has ended.
 pub fn row(outcome: &Outcome, stages: &StagesArgs, file: Option<&Path>) -> Row {

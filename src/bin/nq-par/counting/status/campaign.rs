@@ -1,6 +1,7 @@
 //! The state of a campaign: its live runs, its audits, and then the whole.
 
-use std::path::{self, Path};
+use std::collections::BTreeSet;
+use std::path::{self, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use nq_par::{AuditStatus, CampaignStatus, Sample, Status};
@@ -51,6 +52,7 @@ fn lines(directory: &Path, status: &CampaignStatus) -> Vec<String> {
             (more > 0).then(|| format!("and {} more, which --format json lists", grouped(more))),
         );
     }
+    lines.extend(unfinished_stages(status));
     lines.extend(status.audits.iter().map(|audit| {
         let (done, total) = (grouped(audit.units_done), grouped(audit.units_total));
         format!("{}: {done} of {total} counted again", file::audit_in_words(audit))
@@ -88,6 +90,17 @@ fn lines(directory: &Path, status: &CampaignStatus) -> Vec<String> {
         left.unwrap_or_default()
     ));
     lines
+}
+
+/// The later stages of `--unique` and `--cross-check` that a run has left unfinished, each once.
+fn unfinished_stages(status: &CampaignStatus) -> BTreeSet<String> {
+    let stopped = status.files.iter().filter(|(_, file)| file.tally.stopped_in.is_some());
+    let line = |(path, file): &(PathBuf, Status)| {
+        let command =
+            file::resume_command(path, file).map(|command| format!("; to go on: {command}"));
+        report::what_is_done(&file.tally) + &command.unwrap_or_default()
+    };
+    stopped.map(line).collect()
 }
 
 fn live_run(status: &Status) -> String {

@@ -91,7 +91,7 @@ pub fn text(file: &Path, status: &Status) -> String {
 
 /// `None` where the file does not know enough: which files an audit is of, or from which campaign
 /// some work was rescued.
-fn resume_command(file: &Path, status: &Status) -> Option<CommandLine> {
+pub fn resume_command(file: &Path, status: &Status) -> Option<CommandLine> {
     let (tally, problem) = (&status.tally, status.tally.problem());
     let with_request = |command: CommandLine| {
         (command.with_any("shard", tally.shard))

@@ -9,13 +9,13 @@ use clap::{Args, ValueHint};
 use nq_par::{Method, Sample, Shard, Simd, Verified, Verify};
 
 use super::report;
-use crate::args::{ProgressArgs, ThreadsArg, parse_duration};
+use crate::args::{OrAuto, ProgressArgs, ThreadsArg, or_auto, parse_duration};
 use crate::command_line::CommandLine;
 use crate::counting::autosave;
 use crate::counting::ending::{Ending, with_failed_checks};
-use crate::counting::job::{OrAuto, SetIf, or_auto};
 use crate::counting::progress::Reporter;
 use crate::counting::rows::FormatArg;
+use crate::counting::set_if::SetIf;
 use crate::exit::{Exit, Failure, Status};
 use crate::interrupt::Interrupt;
 use crate::streams;

@@ -9,13 +9,13 @@ use crate::job::Method;
 use crate::run::planned::Planned;
 use crate::simd::Simd;
 
-pub(in crate::run) struct Work<'a> {
+pub(in crate::run) struct Assignment<'a> {
     /// What the caller is told that it is.
     pub stage: Stage,
     /// Where in the ledger its results go.
     pub pass: Pass,
     pub planned: &'a Planned,
-    pub way: Way,
+    pub counted_by: CountedBy,
     /// The units to count, in order.
     pub pending: Vec<u32>,
     /// The wanted units that need no counting, and their cost.
@@ -28,12 +28,12 @@ pub(in crate::run) struct Work<'a> {
 
 /// Which of a plan's counters does the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::run) enum Way {
-    Count,
+pub(in crate::run) enum CountedBy {
+    Kernel,
     Audit(Method),
 }
 
-impl<'a> Work<'a> {
+impl<'a> Assignment<'a> {
     /// A count of those `wanted` units that are not done.
     pub fn new(
         stage: Stage,
@@ -41,7 +41,7 @@ impl<'a> Work<'a> {
         planned: &'a Planned,
         wanted: impl IntoIterator<Item = u32>,
         is_done: impl Fn(u32) -> bool,
-    ) -> Work<'a> {
+    ) -> Assignment<'a> {
         let (mut pending, mut units_done, mut cost_done) = (Vec::new(), 0, 0);
         for unit in wanted {
             if is_done(unit) {
@@ -51,8 +51,17 @@ impl<'a> Work<'a> {
                 pending.push(unit);
             }
         }
-        let (way, time_to_fill) = (Way::Count, None);
-        Work { stage, pass, planned, way, pending, units_done, cost_done, time_to_fill }
+        let (counted_by, time_to_fill) = (CountedBy::Kernel, None);
+        Assignment {
+            stage,
+            pass,
+            planned,
+            counted_by,
+            pending,
+            units_done,
+            cost_done,
+            time_to_fill,
+        }
     }
 
     pub fn units_total(&self) -> usize {
@@ -61,10 +70,10 @@ impl<'a> Work<'a> {
 
     pub(super) fn counter(&self, simd: Simd, threads: usize, memory: u64) -> Box<dyn Counter + 'a> {
         let plan = &self.planned.plan;
-        match self.way {
-            Way::Count => plan.counter(simd, threads, memory),
-            Way::Audit(Method::Rerun) => plan.rerun(simd, threads, memory),
-            Way::Audit(method) => Box::new(Recounter::new(plan.auditor(method, simd), simd)),
+        match self.counted_by {
+            CountedBy::Kernel => plan.counter(simd, threads, memory),
+            CountedBy::Audit(Method::Rerun) => plan.rerun(simd, threads, memory),
+            CountedBy::Audit(method) => Box::new(Recounter::new(plan.auditor(method, simd), simd)),
         }
     }
 }
