@@ -4,7 +4,6 @@ use std::fs::{File, Metadata};
 
 /// Tells a file or a directory from another that has taken its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(unix), expect(dead_code))]
 pub(super) struct FileId {
     device: u64,
     inode: u64,
