@@ -2,7 +2,7 @@
 //!
 //! Long runs live at these sizes, and a kernel that is tuned on small boards can be slow here. With
 //! the same seed and number of probes, two builds do the same pieces of work. Their steps then
-//! differ only if the method does, whatever the machine.
+//! differ only if the method or the back end does.
 //!
 //! `cargo bench --bench sampled -- --output results/sampled.json` writes what the chart reads.
 
@@ -14,7 +14,7 @@ use clap::{Parser, ValueEnum};
 use nq_par::{Count, Engine, Estimate, Measured, Sampling, Simd};
 use serde_json::{Value, json};
 
-/// Extrapolates the time of large boards from a fixed sample, on one thread
+/// Extrapolates the time of large boards from a fixed sample
 #[derive(Parser)]
 #[command(name = "sampled")]
 struct Flags {
@@ -27,6 +27,9 @@ struct Flags {
     /// Which sample
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// The threads that the count would have, which decide the size of its blocks
+    #[arg(long, default_value_t = 64)]
+    threads: usize,
     /// The engines
     #[arg(long, num_args = 1.., default_values = ["split", "backtrack"])]
     engine: Vec<Sampled>,
@@ -133,7 +136,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for &sampled in &flags.engine {
         for &n in &flags.n {
             let simd = flags.simd.unwrap_or_else(Simd::best);
-            let count = Count::new(n).engine(sampled.engine()).simd(simd).threads(1);
+            let count = Count::new(n).engine(sampled.engine()).simd(simd).threads(flags.threads);
             let probes = Sampling::Probes(flags.probes.unwrap_or_else(|| sampled.probes(n)));
             let estimate = count.estimate(probes, Some(flags.seed))?;
             print_row(n, &estimate);
@@ -142,8 +145,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     if let Some(path) = flags.output {
         let document = json!({
-            "method": "Extrapolated, not measured: each figure is the mean of seeded probes on one \
-                       thread, scaled up to the whole board. An error is one standard error.",
+            "method": "Extrapolated, not measured: each figure is the mean of seeded probes, scaled \
+                       up to the whole board. An error is one standard error.",
+            "threads": flags.threads,
             "program": concat!("nq-par ", env!("CARGO_PKG_VERSION")),
             "machine": { "cpu": cpu_name() },
             "rows": rows,
