@@ -21,10 +21,11 @@ pub(super) fn estimate(
     }
     // Smaller boards take more fills, so that opening the block is not most of a probe.
     let (corners, fills) = match tiles.lead.colours[0].n {
-        ..=24 => (4, 8),
-        25..=26 => (6, 4),
-        27..=28 => (4, 2),
-        29.. => (2, 2),
+        ..=22 => (4, 8),
+        23..=24 => (12, 8),
+        25..=26 => (10, 4),
+        27..=28 => (8, 2),
+        29.. => (3, 2),
     };
     let (mut mean, mut random) = (Probe::default(), Xoshiro256PlusPlus::seed_from_u64(seed));
     for _ in 0..corners {

@@ -30,23 +30,27 @@ pub(super) const MOST_BATCHES: usize = 3;
 /// How long the search for families may take.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
-    /// The search ends after so many moves for each row set, or sooner if the fills are short.
-    moves_each: usize,
+    most_moves: usize,
 }
 
 impl Effort {
-    /// For a count. More moves gain little, and threads may be waiting for the block.
-    pub const FULL: Effort = Effort { moves_each: 64 };
+    /// For a count.
+    pub const FULL: Effort = Effort { most_moves: usize::MAX };
 
-    /// For a sample, which fills only a few of the families. They take about 3% longer.
-    pub const QUICK: Effort = Effort { moves_each: 2 };
+    /// For a sample, which fills only a few of the families. Those of a long list then take a few
+    /// percent longer than a count's.
+    pub const QUICK: Effort = Effort { most_moves: 10_000 };
+
+    /// More moves for each row set gain little, and threads may be waiting for the block.
+    const MOST_MOVES_EACH: usize = 64;
 
     /// A move may be made for so many cycles of the fills, so that the search is a small part of them.
     const CYCLES_FOR_A_MOVE: f64 = 500_000.0;
 
     /// For a cover of so many sets, whose fills take so many cycles.
     fn moves(self, sets: usize, cycles: f64) -> usize {
-        ((cycles / Self::CYCLES_FOR_A_MOVE) as usize).min(self.moves_each * sets)
+        let affordable = (cycles / Self::CYCLES_FOR_A_MOVE) as usize;
+        affordable.min(Self::MOST_MOVES_EACH * sets).min(self.most_moves)
     }
 }
 
