@@ -24,6 +24,7 @@ impl Planes for Avx2 {
 
     const SLABS: usize = 1;
     const KEPT_WORDS: usize = 12;
+    const SUM_WORDS: usize = 48;
 
     /// Each slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32
     /// are in reverse.

@@ -91,6 +91,7 @@ impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
 
     const SLABS: usize = 4;
     const KEPT_WORDS: usize = 24;
+    const SUM_WORDS: usize = 24;
 
     /// Transposes two matrices of 32 x 32 bits, one for each kind of diagonal, and reverses the
     /// planes of the first.

@@ -32,6 +32,9 @@ pub(crate) trait Planes: Slabs {
     /// How many words a loop can keep in registers, beside those that it works with.
     const KEPT_WORDS: usize;
 
+    /// How many words a sum has room for.
+    const SUM_WORDS: usize;
+
     /// Gives the planes of each word in the place of its nodes.
     fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4];
 
@@ -46,7 +49,7 @@ pub(crate) trait Planes: Slabs {
     fn pick(self, rows: Self::Word, picker: Self::Word) -> Self::Word;
 
     /// Adds to each lane of `sum` the nodes that are in both `a` and `b`. A sum starts as zeros,
-    /// and has room for [`KEPT_WORDS`](Self::KEPT_WORDS) words.
+    /// and has room for [`SUM_WORDS`](Self::SUM_WORDS) words.
     fn count_common(self, sum: Self::Word, a: Self::Word, b: Self::Word) -> Self::Word;
 
     /// What makes [`add`](Self::add) heed only these lanes.

@@ -21,6 +21,7 @@ impl Planes for Neon {
 
     const SLABS: usize = 1;
     const KEPT_WORDS: usize = 24;
+    const SUM_WORDS: usize = 24;
 
     /// Each slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32
     /// are in reverse.

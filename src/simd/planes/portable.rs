@@ -15,6 +15,7 @@ impl Planes for Portable {
 
     const SLABS: usize = 4;
     const KEPT_WORDS: usize = 12;
+    const SUM_WORDS: usize = 24;
 
     /// Transposes two matrices of 32 x 32 bits side by side. Each u64 ends up with the plane of a
     /// falling diagonal in its low half, and that of a rising one in its high half.

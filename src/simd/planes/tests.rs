@@ -52,8 +52,8 @@ impl Case {
                 b.pick(b.spare(planes, self.columns[i][0], self.columns[i][1]), pickers[i])
             });
             let add_again = |sum, _| b.count_common(sum, first, second);
-            let sum = (0..B::KEPT_WORDS).fold(B::Word::zeroed(), add_again);
-            let added = |pair, lane| B::KEPT_WORDS as u32 * self.expected(nodes, pair, lane);
+            let sum = (0..B::SUM_WORDS).fold(B::Word::zeroed(), add_again);
+            let added = |pair, lane| B::SUM_WORDS as u32 * self.expected(nodes, pair, lane);
 
             let mut cells = [1000; PAIRS];
             b.add(&mut cells, sum, b.gate(self.heeded));

@@ -18,10 +18,10 @@ use bytemuck::Zeroable;
 
 use super::buckets::Tray;
 use super::cells::Cells;
-use super::colour::Side;
-use super::columns::{AHEAD, Bucket, Columns};
+use super::colour::{Side, choose};
+use super::columns::{AHEAD, Bucket, Columns, Pair};
 use super::cover::MOST_BATCHES;
-use super::layout::Layout;
+use super::layout::{Layout, Sums};
 use crate::simd::planes::{PAIRS, Planes};
 use crate::simd::prefetch;
 use crate::simd::slabs::Slab;
@@ -39,11 +39,18 @@ pub(super) struct LastTwo<'a, P: Planes> {
     planes: [[Slab; 4]; MOST_WORDS],
     /// For each free column in turn: the nodes that spare it in each lane's second row.
     second: Vec<P::Word>,
+    /// For each pair of free columns, the sums that are not yet in its cells.
+    kept: Vec<Sums<P>>,
 }
 
 impl<'a, P: Planes> LastTwo<'a, P> {
+    /// Where words have few nodes, a tray takes many passes, and adding to the cells in each would be
+    /// a third of the work. With wide words, keeping the sums costs more than it saves.
+    const KEEPS_SUMS: bool = P::SLABS == 1;
+
     /// `added` has the two last rows of each row set.
     pub fn new(p: P, y_side: Side, columns: &'a Columns, added: &[u32]) -> Self {
+        let pairs = choose(y_side.columns.count - y_side.queens + 2, 2);
         LastTwo {
             p,
             columns,
@@ -52,6 +59,7 @@ impl<'a, P: Planes> LastTwo<'a, P> {
             layout: Layout::new(p, y_side, added),
             planes: Zeroable::zeroed(),
             second: vec![Zeroable::zeroed(); y_side.columns.count * P::KEPT_WORDS],
+            kept: vec![Sums::zero(); if Self::KEEPS_SUMS { pairs } else { 0 }],
         }
     }
 
@@ -74,7 +82,10 @@ impl<'a, P: Planes> LastTwo<'a, P> {
         cells: &mut [[Cells; B]],
     ) {
         let (words, most) = (tray.nodes.div_ceil(8 * P::SLABS), MOST_WORDS.min(P::KEPT_WORDS / B));
-        for first in (0..words).step_by(most) {
+        // Two batches may share a sum, which then has room for half the passes.
+        let passes_in_a_sum = P::SUM_WORDS / B.min(2) / most;
+        for (pass, first) in (1..).zip((0..words).step_by(most)) {
+            let keep = first + most < words && pass % passes_in_a_sum != 0;
             let count_words = match most.min(words - first) {
                 1 => Self::count_words::<B, 1>,
                 2 => Self::count_words::<B, 2>,
@@ -89,15 +100,17 @@ impl<'a, P: Planes> LastTwo<'a, P> {
                 11 => Self::count_words::<B, 11>,
                 _ => Self::count_words::<B, MOST_WORDS>,
             };
-            count_words(self, bucket, &tray.slabs[first * P::SLABS..], cells);
+            count_words(self, bucket, &tray.slabs[first * P::SLABS..], keep, cells);
         }
     }
 
-    /// Counts the first `W` words of `nodes`, in `B` batches.
+    /// Counts the first `W` words of `nodes`, in `B` batches. With `keep`, it may leave the sums
+    /// for a later pass to add to the cells.
     fn count_words<const B: usize, const W: usize>(
         &mut self,
         bucket: &Bucket,
         nodes: &[Slab],
+        keep: bool,
         cells: &mut [[Cells; B]],
     ) {
         if const { B * W > P::KEPT_WORDS } {
@@ -114,7 +127,7 @@ impl<'a, P: Planes> LastTwo<'a, P> {
                 for (planes, &four) in self.planes.iter_mut().zip(fours) {
                     *planes = self.p.turn_over(four);
                 }
-                self.take_turns::<B, W>(bucket, cells);
+                self.take_turns::<B, W>(bucket, keep, cells);
             },
         );
     }
@@ -123,6 +136,7 @@ impl<'a, P: Planes> LastTwo<'a, P> {
     fn take_turns<const B: usize, const W: usize>(
         &mut self,
         bucket: &Bucket,
+        keep: bool,
         cells: &mut [[Cells; B]],
     ) {
         // The remainders here change nothing. They spare the loops their bounds checks.
@@ -130,6 +144,7 @@ impl<'a, P: Planes> LastTwo<'a, P> {
         let (layout, pickers) = (&self.layout, self.layout.pickers);
         let second: &mut [[[P::Word; B]; W]] = self.second.as_chunks_mut().0.as_chunks_mut().0;
         let mut pairs = &self.columns.pairs[bucket.first_pair..];
+        let mut later_kept = &mut self.kept[..];
         for (turn, &column) in bucket.free[..usize::from(bucket.turns.end)].iter().enumerate() {
             let (earlier, [own, ..]) = second.split_at_mut(turn) else { unreachable!() };
             let (column, mut first) = (usize::from(column % 16), [[P::Word::zeroed(); B]; W]);
@@ -141,18 +156,25 @@ impl<'a, P: Planes> LastTwo<'a, P> {
             if turn < usize::from(bucket.turns.start) {
                 continue;
             }
-            let (with_earlier, ahead) = (&pairs[..turn], &pairs[AHEAD..][..turn]);
+            let (own_pairs, ahead) = (&pairs[..turn], &pairs[AHEAD..][..turn]);
             pairs = &pairs[turn..];
-            for ((pair, ahead), second) in with_earlier.iter().zip(ahead).zip(&*earlier) {
-                prefetch(cells, ahead.label.into());
-                let mut sums = [P::Word::zeroed(); B];
-                for word in 0..W {
-                    for at in 0..B {
-                        let sum = &mut sums[Layout::<P>::sum_of(at)];
-                        *sum = p.count_common(*sum, first[word][at], second[word][at]);
-                    }
+            let kept;
+            (kept, later_kept) = later_kept.split_at_mut(if Self::KEEPS_SUMS { turn } else { 0 });
+            if Self::KEEPS_SUMS && keep {
+                for (kept, second) in kept.iter_mut().zip(&*earlier) {
+                    kept.count_common(p, &first, second);
                 }
-                layout.add(p, sums, pair.gap, &mut cells[usize::from(pair.label)]);
+                continue;
+            }
+            for (at, second) in earlier.iter().enumerate() {
+                prefetch(cells, ahead[at].label.into());
+                let mut sums = Sums::zero();
+                if Self::KEEPS_SUMS {
+                    sums = kept[at].take::<B>();
+                }
+                sums.count_common(p, &first, second);
+                let Pair { label, gap } = own_pairs[at];
+                layout.add(p, sums, gap, &mut cells[usize::from(label)]);
             }
         }
     }

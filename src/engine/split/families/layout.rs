@@ -83,21 +83,62 @@ impl<P: Planes> Layout<P> {
         Layout { pickers: Pickers { first_rows, second_rows }, gates }
     }
 
-    /// Which of a family's sums one of its words adds to.
-    #[inline(always)]
-    pub fn sum_of(word: usize) -> usize {
-        word / 2 * 2
-    }
-
     /// Adds the sums of two columns that are `gap` apart to the cells of their Y.
     #[inline(always)]
-    pub fn add<const B: usize>(&self, p: P, sums: [P::Word; B], gap: u8, cells: &mut [Cells; B]) {
+    pub fn add<const B: usize>(&self, p: P, sums: Sums<P>, gap: u8, cells: &mut [Cells; B]) {
         let gates = &self.gates[usize::from(gap % 16)];
         if let Some(two) = cells.first_chunk_mut() {
-            p.add_apart(two, sums[0], [gates[0], gates[1]]);
+            p.add_apart(two, sums.together, [gates[0], gates[1]]);
         }
         if B % 2 == 1 {
-            p.add(&mut cells[B - 1], sums[B - 1], gates[B - 1]);
+            p.add(&mut cells[B - 1], sums.left_over, gates[B - 1]);
         }
+    }
+}
+
+/// For each lane of a family, the nodes that have room for its queens in two given columns.
+#[derive(Clone, Copy)]
+pub(super) struct Sums<P: Planes> {
+    together: P::Word,
+    left_over: P::Word,
+}
+
+impl<P: Planes> Sums<P> {
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Sums { together: Zeroable::zeroed(), left_over: Zeroable::zeroed() }
+    }
+
+    /// Gives the sums of a family of `B` batches, and leaves them zero.
+    #[inline(always)]
+    pub fn take<const B: usize>(&mut self) -> Self {
+        let taken = *self;
+        if B >= 2 {
+            self.together = Zeroable::zeroed();
+        }
+        if B % 2 == 1 {
+            self.left_over = Zeroable::zeroed();
+        }
+        taken
+    }
+
+    /// Adds the nodes that are in both `first` and `second`, which have `W` words of nodes.
+    #[inline(always)]
+    pub fn count_common<const B: usize, const W: usize>(
+        &mut self,
+        p: P,
+        first: &[[P::Word; B]; W],
+        second: &[[P::Word; B]; W],
+    ) {
+        let Sums { mut together, mut left_over } = *self;
+        for (first, second) in first.iter().zip(second) {
+            for (&first, &second) in first.iter().zip(second).take(B / 2 * 2) {
+                together = p.count_common(together, first, second);
+            }
+            if B % 2 == 1 {
+                left_over = p.count_common(left_over, first[B - 1], second[B - 1]);
+            }
+        }
+        *self = Sums { together, left_over };
     }
 }
