@@ -17,15 +17,18 @@ const FULL: usize = 384;
 /// So many nodes are filed between two looks for full trays.
 const GROUP: usize = 8;
 
-/// The slabs of eight nodes in a tray. It has one more than a full one needs, for the rest of a
-/// group. That also keeps the trays from all competing for the same lines of a cache.
-const TRAY: usize = FULL / 8 + 1;
+/// The slabs of eight nodes in a tray. Those beyond a full one's take the rest of a group, or the
+/// dead nodes. An odd number keeps the trays from all competing for the same lines of a cache.
+const TRAY: usize = FULL / 8 + 5;
+
+/// At the end of a phase, trays of fewer words than this are counted by size.
+const FEW_WORDS: usize = 5;
 
 /// The slabs before the first tray. A cursor points at the latest node, so that of an empty tray
 /// points before it.
 const MARGIN: usize = 1;
 
-/// Room for the nodes of all trays, and for the dead ones behind the last.
+/// Room for the nodes of all trays.
 const NODES: usize = 1 << 19;
 const _: () = assert!((MARGIN + MOST_BUCKETS * TRAY + 8) * 8 <= NODES && FULL.is_multiple_of(32));
 
@@ -118,7 +121,7 @@ impl Arrivals {
 pub(super) struct Tray<'a> {
     /// Its position in the phase.
     pub bucket: usize,
-    /// The nodes, dead ones behind them up to a multiple of 32, and then a few more slabs.
+    /// The nodes, dead ones behind them up to a whole word, and then a few more slabs.
     pub slabs: &'a [Slab],
     pub nodes: usize,
 }
@@ -188,7 +191,7 @@ impl Trays {
                 let bucket = cursor.tray();
                 let slabs = &mut self.slabs[first_slab(bucket)..];
                 receiver.receive(Tray { bucket, slabs, nodes: FULL });
-                slabs[0] = slabs[TRAY - 1];
+                slabs[0] = slabs[FULL / 8];
                 *cursor = Cursor::new(bucket, cursor.nodes() - FULL);
             }
         }
@@ -199,12 +202,19 @@ pub(super) struct Buckets {
     trays: Trays,
     index: Index,
     arrivals: Box<Arrivals>,
+    /// The cursors that are left at the end of a phase, by the words in their trays.
+    by_words: [Vec<Cursor>; FEW_WORDS + 1],
 }
 
 impl Default for Buckets {
     fn default() -> Buckets {
         let trays = Trays { slabs: zeroed_box(), cursors: zeroed_box() };
-        Buckets { trays, index: Index::default(), arrivals: zeroed_box() }
+        Buckets {
+            trays,
+            index: Index::default(),
+            arrivals: zeroed_box(),
+            by_words: Default::default(),
+        }
     }
 }
 
@@ -229,19 +239,25 @@ impl Buckets {
         self.trays.file_all::<1>(last_nodes.as_chunks().0, last_indices.as_chunks().0, receiver);
     }
 
-    /// Hands over what is left at the end of a phase.
+    /// Hands over what is left at the end of a phase. `word` is the number of nodes in a word.
+    ///
+    /// A tray's size decides which code counts it, and for a small tray a wrong guess at that costs
+    /// much of its time. So small ones of one size go together.
     #[inline(always)]
-    pub fn finish(&mut self, buckets: &[Bucket], receiver: &mut impl Receiver) {
-        // The dead nodes may reach into the next tray, so that one goes first.
-        for (bucket, Bucket { free_outer, .. }) in buckets.iter().enumerate().rev() {
-            let nodes = self.trays.cursors[self.index.of(*free_outer)].nodes();
-            if nodes > 0 {
-                let slabs = &mut self.trays.slabs[first_slab(bucket)..];
-                cast_slice_mut(slabs)[nodes..][..32].fill(DEAD);
-                #[cfg(test)]
-                crate::planted::in_node(&mut cast_slice_mut(slabs)[0]);
-                receiver.receive(Tray { bucket, slabs, nodes });
-            }
+    pub fn finish(&mut self, buckets: &[Bucket], word: usize, receiver: &mut impl Receiver) {
+        let Trays { slabs, cursors } = &mut self.trays;
+        self.by_words.iter_mut().for_each(Vec::clear);
+        for bucket in buckets {
+            let cursor = cursors[self.index.of(bucket.free_outer)];
+            cast_slice_mut(&mut slabs[..])[cursor.position() + 1..][..word].fill(DEAD);
+            self.by_words[cursor.nodes().div_ceil(word).min(FEW_WORDS)].push(cursor);
+        }
+        for cursor in self.by_words[1..].iter().flatten() {
+            let (bucket, nodes) = (cursor.tray(), cursor.nodes());
+            let slabs = &mut slabs[first_slab(bucket)..];
+            #[cfg(test)]
+            crate::planted::in_node(&mut cast_slice_mut(slabs)[0]);
+            receiver.receive(Tray { bucket, slabs, nodes });
         }
     }
 }

@@ -40,33 +40,57 @@ pub(super) struct Buffers {
     buckets: Buckets,
 }
 
-/// Gives the number of nodes that its buckets had.
-pub(super) struct Fill<'a> {
+/// The fills of one family, for several row sets of the X side. It gives the number of nodes that
+/// their buckets had.
+pub(super) struct Fills<'a> {
     pub colour: Colour,
     pub columns: &'a Columns,
-    pub x_rows: u32,
+    /// The rows of each fill, or `None` for one whose cells are not needed.
+    pub x_rows: &'a [Option<u32>],
     pub x_columns: u32,
     pub family: &'a Family,
-    /// The result, by label and batch.
+    /// The result: by fill, then by label, then by batch.
     pub cells: &'a mut [Cells],
     pub buffers: &'a mut Buffers,
     pub stop: &'a Stop,
 }
 
-impl OnBackend for Fill<'_> {
+impl OnBackend for Fills<'_> {
     type Output = Result<u64, Halt>;
 
     fn run<B: Backend>(mut self, backend: B) -> Result<u64, Halt> {
-        self.cells.fill(Cells::default());
-        if self.family.stem == 0 {
-            self.fill_plainly();
-            // Its few nodes count as one step.
-            return Ok(1);
+        let mut last_two =
+            LastTwo::new(backend, self.colour.y_side, self.columns, &self.family.added);
+        let (batches, labels) = (self.family.batches(), self.columns.labels.len());
+        let (all_cells, mut all_nodes) = (std::mem::take(&mut self.cells), 0);
+        for (x_rows, cells) in self.x_rows.iter().zip(all_cells.chunks_exact_mut(labels * batches))
+        {
+            let Some(x_rows) = *x_rows else { continue };
+            cells.fill(Cells::default());
+            let nodes = match self.family.stem {
+                0 => self.fill_plainly(x_rows, cells),
+                _ => self.fill(backend, x_rows, &mut last_two, cells)?,
+            };
+            #[cfg(test)]
+            crate::planted::in_cell(&mut cells[0][0]);
+            // The last label takes all that is not wanted, and may wrap.
+            check_width(nodes, &cells[..(labels - 1) * batches]);
+            all_nodes += nodes;
         }
-        let Fill { colour, columns, x_rows, x_columns, family, cells, buffers, stop } = self;
-        let Buffers { x_side, layers, stem, buckets } = buffers;
-        let last_two = LastTwo::new(backend, colour.y_side, columns, &family.added);
-        let mut counting = Counting { last_two, buckets: &[], cells };
+        Ok(all_nodes)
+    }
+}
+
+impl<'a> Fills<'a> {
+    fn fill<B: Backend>(
+        &mut self,
+        backend: B,
+        x_rows: u32,
+        last_two: &mut LastTwo<'a, B>,
+        cells: &mut [Cells],
+    ) -> Result<u64, Halt> {
+        let Fills { colour, columns, x_columns, family, stop, .. } = *self;
+        let Buffers { x_side, layers, stem, buckets } = self.buffers;
         let outer_columns = colour.y_side.columns.all() ^ columns.central;
 
         let (mut nodes, mut empty_board) = (0, List::EMPTY_BOARD);
@@ -79,7 +103,7 @@ impl OnBackend for Fill<'_> {
                 if phase.buckets.is_empty() {
                     continue;
                 }
-                counting.buckets = &phase.buckets;
+                let counting = &mut Counting { last_two, buckets: &phase.buckets, cells };
                 buckets.start(&phase.buckets, columns.central);
                 backend.enable(
                     #[inline(always)]
@@ -88,41 +112,38 @@ impl OnBackend for Fill<'_> {
                             stem.start(colour, colour.y_side, rows_left, outer_columns);
                             while let Some(pile) = stem.next(backend, &mut seeds) {
                                 nodes += pile.len as u64;
-                                buckets.file(backend, pile, &mut counting);
+                                buckets.file(backend, pile, counting);
                             }
                         }
-                        buckets.finish(&phase.buckets, &mut counting);
+                        buckets.finish(&phase.buckets, 8 * B::SLABS, counting);
                     },
                 );
             }
         }
-        // The last label takes all that is not wanted, and may wrap.
-        check_width(nodes, &counting.cells[..(columns.labels.len() - 1) * family.batches()]);
         Ok(nodes)
     }
-}
 
-impl Fill<'_> {
-    fn fill_plainly(&mut self) {
-        let labels = &self.columns.labels;
-        let filled = plain::fill(self.colour, self.x_rows, self.x_columns, self.family);
-        for (member, cells) in filled.into_iter().enumerate() {
-            for (y, cell) in cells {
-                let at = usize::from(labels.of(y)) * self.family.batches() + member / PAIRS;
-                self.cells[at][member % PAIRS] = cell;
+    /// For a colour that is too small to have a stem. Its few nodes count as one.
+    fn fill_plainly(&self, x_rows: u32, cells: &mut [Cells]) -> u64 {
+        let filled = plain::fill(self.colour, x_rows, self.x_columns, self.family);
+        for (member, by_columns) in filled.into_iter().enumerate() {
+            for (y, cell) in by_columns {
+                let label = usize::from(self.columns.labels.of(y));
+                cells[label * self.family.batches() + member / PAIRS][member % PAIRS] = cell;
             }
         }
+        1
     }
 }
 
 /// Counts the last two queens on the trays of a phase.
-struct Counting<'a, P: Planes> {
-    last_two: LastTwo<'a, P>,
+struct Counting<'a, 'b, P: Planes> {
+    last_two: &'a mut LastTwo<'b, P>,
     buckets: &'a [Bucket],
     cells: &'a mut [Cells],
 }
 
-impl<P: Planes> Receiver for Counting<'_, P> {
+impl<P: Planes> Receiver for Counting<'_, '_, P> {
     fn receive(&mut self, tray: Tray) {
         self.last_two.count(&self.buckets[tray.bucket], tray, self.cells);
     }

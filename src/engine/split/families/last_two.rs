@@ -50,7 +50,7 @@ impl<'a, P: Planes> LastTwo<'a, P> {
 
     /// `added` has the two last rows of each row set.
     pub fn new(p: P, y_side: Side, columns: &'a Columns, added: &[u32]) -> Self {
-        let pairs = choose(y_side.columns.count - y_side.queens + 2, 2);
+        let pairs = choose(y_side.columns.count + 2 - y_side.queens, 2);
         LastTwo {
             p,
             columns,
@@ -75,18 +75,27 @@ impl<'a, P: Planes> LastTwo<'a, P> {
         }
     }
 
+    /// The words of nodes in a full pass, for a family of so many batches.
+    #[inline(always)]
+    fn most_words(batches: usize) -> usize {
+        MOST_WORDS.min(P::KEPT_WORDS / batches)
+    }
+
     fn count_batches<const B: usize>(
         &mut self,
         bucket: &Bucket,
         tray: Tray,
         cells: &mut [[Cells; B]],
     ) {
-        let (words, most) = (tray.nodes.div_ceil(8 * P::SLABS), MOST_WORDS.min(P::KEPT_WORDS / B));
+        let (words, most) = (tray.nodes.div_ceil(8 * P::SLABS), Self::most_words(B));
         // Two batches may share a sum, which then has room for half the passes.
         let passes_in_a_sum = P::SUM_WORDS / B.min(2) / most;
-        for (pass, first) in (1..).zip((0..words).step_by(most)) {
-            let keep = first + most < words && pass % passes_in_a_sum != 0;
-            let count_words = match most.min(words - first) {
+        let (passes, mut nodes) = (words.div_ceil(most), tray.slabs);
+        for pass in 1..=passes {
+            // Only the first pass is short, so only a full one can find sums that were kept.
+            let some = if pass == 1 { words - (passes - 1) * most } else { most };
+            let keep = pass < passes && pass % passes_in_a_sum != 0;
+            let count_words = match some {
                 1 => Self::count_words::<B, 1>,
                 2 => Self::count_words::<B, 2>,
                 3 => Self::count_words::<B, 3>,
@@ -100,7 +109,8 @@ impl<'a, P: Planes> LastTwo<'a, P> {
                 11 => Self::count_words::<B, 11>,
                 _ => Self::count_words::<B, MOST_WORDS>,
             };
-            count_words(self, bucket, &tray.slabs[first * P::SLABS..], keep, cells);
+            count_words(self, bucket, nodes, keep, cells);
+            nodes = &nodes[some * P::SLABS..];
         }
     }
 
@@ -167,9 +177,12 @@ impl<'a, P: Planes> LastTwo<'a, P> {
                 continue;
             }
             for (at, second) in earlier.iter().enumerate() {
-                prefetch(cells, ahead[at].label.into());
+                // Small trays are those of small boards, whose cells stay in the cache.
+                if W > 2 {
+                    prefetch(cells, ahead[at].label.into());
+                }
                 let mut sums = Sums::zero();
-                if Self::KEEPS_SUMS {
+                if Self::KEEPS_SUMS && W == Self::most_words(B) {
                     sums = kept[at].take::<B>();
                 }
                 sums.count_common(p, &first, second);

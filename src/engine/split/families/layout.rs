@@ -57,7 +57,8 @@ impl<P: Planes> Layout<P> {
     /// `added` has the two last rows of each row set.
     pub fn new(p: P, y_side: Side, added: &[u32]) -> Self {
         let rows = |batch: usize, at: usize| {
-            let both = added.get(batch * PAIRS + at).copied().unwrap_or(1);
+            // A lane without a row set gets row 0, and its cells are never used.
+            let both = added.get(batch * PAIRS + at).map_or(1, |&rows| rows.max(1));
             [both.trailing_zeros(), both.ilog2()].map(|row| y_side.height(row as usize) as u8 / 2)
         };
         let is_open = |batch, at, gap: usize| {

@@ -9,7 +9,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::block::{Tile, Variant};
 use super::cells::Cells;
-use super::fill::{Buffers, Fill};
+use super::fill::{Buffers, Fills};
 use super::multiply::Multiply;
 use super::rows::{Entry, image_of};
 use crate::engine::{Halt, grow_to};
@@ -99,19 +99,14 @@ impl Tile<'_> {
         grow_to(cells, (each * self.filled[parity].len()).div_ceil(2))?;
         let cells: &mut [Cells] = cast_slice_mut(cells);
 
-        let (x_side, mut nodes) = (colour.x_side, 0);
-        let x_columns = colour.own(self.lead.xs[x].set, x_side.columns);
-        for (&at, cells) in self.filled[parity].iter().zip(cells.chunks_exact_mut(each)) {
+        let x_side = colour.x_side;
+        let rows_to_fill = |&at: &usize| {
             let entry = &self.rows.halves[parity][at];
-            if parity == self.lacks_row_0() || entry.images[image].is_some() {
-                let x_rows = colour.own(image_of(entry.set, parity, image, colour.n), x_side.rows);
-                let fill =
-                    Fill { colour, columns, x_rows, x_columns, family, cells, buffers, stop };
-                nodes += self.backend.run(fill)?;
-                #[cfg(test)]
-                crate::planted::in_cell(&mut cells[0][0]);
-            }
-        }
-        Ok(nodes)
+            let is_needed = parity == self.lacks_row_0() || entry.images[image].is_some();
+            is_needed.then(|| colour.own(image_of(entry.set, parity, image, colour.n), x_side.rows))
+        };
+        let x_rows = &Vec::from_iter(self.filled[parity].iter().map(rows_to_fill));
+        let x_columns = colour.own(self.lead.xs[x].set, x_side.columns);
+        self.backend.run(Fills { colour, columns, x_rows, x_columns, family, cells, buffers, stop })
     }
 }

@@ -8,7 +8,7 @@ use super::super::cells::Cells;
 use super::super::colour::Colour;
 use super::super::columns::{Columns, Labels};
 use super::super::cover::{Effort, families};
-use super::super::fill::{Buffers, Fill};
+use super::super::fill::{Buffers, Fills};
 use super::super::rows::image_of;
 use super::{WAYS, count_together};
 use crate::bits::{low_bits, members};
@@ -155,7 +155,16 @@ fn the_outermost_cells_of_record_boards_match_a_plain_search() {
                 let (cells, buffers, stop) =
                     (&mut [Cells::default(); 2], &mut Buffers::default(), &Stop::new());
                 backend
-                    .run(Fill { colour, columns, x_rows, x_columns, family, cells, buffers, stop })
+                    .run(Fills {
+                        colour,
+                        columns,
+                        x_rows: &[Some(x_rows)],
+                        x_columns,
+                        family,
+                        cells,
+                        buffers,
+                        stop,
+                    })
                     .unwrap();
                 assert_eq!(u128::from(cells[0][0]), expected, "{backend:?} on {colour:?}");
             }
