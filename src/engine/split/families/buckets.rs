@@ -5,7 +5,7 @@
 use bytemuck::{Zeroable, cast_slice_mut, zeroed_box};
 
 use super::columns::{Bucket, MOST_BUCKETS};
-use super::grow::{Pile, SWEEP};
+use super::grow::{Finished, SWEEP};
 use crate::bits::low_bits;
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
 use crate::simd::prefetch;
@@ -82,18 +82,18 @@ impl Index {
     /// All sets of a phase have one size, so the lowest column tells nothing, and is left out.
     #[inline(always)]
     fn of(self, free: u32) -> usize {
-        ((free & self.below_gap | (free & !self.below_gap) >> self.gap) >> 1) as usize
+        ((free & self.below_gap | free >> self.gap & !self.below_gap) >> 1) as usize
     }
 
     #[inline(always)]
     fn of_each<L: Lanes>(self, l: L, free: L::Vector) -> L::Vector {
         let below = l.splat(self.below_gap);
-        let above = l.shift_right(l.without(free, below), l.splat(self.gap));
+        let above = l.without(l.shift_right(free, l.splat(self.gap % 32)), below);
         l.shift_down(l.or(l.and(free, below), above))
     }
 }
 
-/// A pile on its way into the trays.
+/// The nodes of one sweep, on their way into the trays.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
 struct Arrivals {
@@ -102,18 +102,21 @@ struct Arrivals {
     indices: [u32; SWEEP + MAX_WIDTH],
 }
 
-impl Arrivals {
+/// Where a grower puts them.
+pub(super) struct Entrance<'a> {
+    arrivals: &'a mut Arrivals,
+    index: Index,
+}
+
+impl Finished for Entrance<'_> {
     #[inline(always)]
-    fn take<L: Lanes>(&mut self, l: L, pile: &Pile, index: Index) {
-        assert!(pile.len <= SWEEP);
-        let halves: &mut [u32] = cast_slice_mut(&mut self.nodes);
-        for at in (0..pile.len).step_by(L::WIDTH) {
-            let [falling, rising, free] = pile.load(l, at);
-            let [low, high] = l.zip(falling, rising);
-            l.store(low, &mut halves[2 * at..]);
-            l.store(high, &mut halves[2 * at + L::WIDTH..]);
-            l.store(index.of_each(l, free), &mut self.indices[at..]);
-        }
+    fn put<L: Lanes>(&mut self, l: L, at: usize, [falling, rising, free]: [L::Vector; 3]) {
+        // The remainder changes no position. It spares the hot loop its bounds checks.
+        let (at, [low, high]) = (at % SWEEP, l.zip(falling, rising));
+        let halves: &mut [u32] = cast_slice_mut(&mut self.arrivals.nodes);
+        l.store(low, &mut halves[2 * at..]);
+        l.store(high, &mut halves[2 * at + L::WIDTH..]);
+        l.store(self.index.of_each(l, free), &mut self.arrivals.indices[at..]);
     }
 }
 
@@ -229,12 +232,15 @@ impl Buckets {
         }
     }
 
-    /// Files a pile's nodes, and hands over each tray that gets full.
+    pub fn entrance(&mut self) -> Entrance<'_> {
+        Entrance { arrivals: &mut self.arrivals, index: self.index }
+    }
+
+    /// Files so many nodes from the entrance, and hands over each tray that gets full.
     #[inline(always)]
-    pub fn file<L: Lanes>(&mut self, l: L, pile: &Pile, receiver: &mut impl Receiver) {
-        self.arrivals.take(l, pile, self.index);
-        let (groups, last_nodes) = self.arrivals.nodes[..pile.len].as_chunks::<GROUP>();
-        let (group_indices, last_indices) = self.arrivals.indices[..pile.len].as_chunks::<GROUP>();
+    pub fn file(&mut self, len: usize, receiver: &mut impl Receiver) {
+        let (groups, last_nodes) = self.arrivals.nodes[..len].as_chunks::<GROUP>();
+        let (group_indices, last_indices) = self.arrivals.indices[..len].as_chunks::<GROUP>();
         self.trays.file_all(groups, group_indices, receiver);
         self.trays.file_all::<1>(last_nodes.as_chunks().0, last_indices.as_chunks().0, receiver);
     }

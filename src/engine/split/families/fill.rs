@@ -110,9 +110,11 @@ impl<'a> Fills<'a> {
                     || {
                         for (rows_left, mut seeds) in lists {
                             stem.start(colour, colour.y_side, rows_left, outer_columns);
-                            while let Some(pile) = stem.next(backend, &mut seeds) {
-                                nodes += pile.len as u64;
-                                buckets.file(backend, pile, counting);
+                            while let Some(more) =
+                                stem.next(backend, &mut seeds, &mut buckets.entrance())
+                            {
+                                nodes += more as u64;
+                                buckets.file(more, counting);
                             }
                         }
                         buckets.finish(&phase.buckets, 8 * B::SLABS, counting);

@@ -17,14 +17,13 @@ const PILE: usize = 2 * SWEEP;
 /// Nodes that wait for a queen in the same row, with an array for each field.
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub(super) struct Pile {
+struct Pile {
     /// The diagonals that are taken.
-    pub falling: [u32; PILE + MAX_WIDTH],
-    pub rising: [u32; PILE + MAX_WIDTH],
+    falling: [u32; PILE + MAX_WIDTH],
+    rising: [u32; PILE + MAX_WIDTH],
     /// The free columns of the side in the high half, and the row's untried squares in the low half.
-    /// A finished node has only its free columns, in the low half.
-    pub columns: [u32; PILE + MAX_WIDTH],
-    pub len: usize,
+    columns: [u32; PILE + MAX_WIDTH],
+    len: usize,
 }
 
 impl Pile {
@@ -37,7 +36,7 @@ impl Pile {
 
     /// The remainder changes no position. It spares the hot loop its bounds checks.
     #[inline(always)]
-    pub fn load<L: Lanes>(&self, l: L, at: usize) -> [L::Vector; 3] {
+    fn load<L: Lanes>(&self, l: L, at: usize) -> [L::Vector; 3] {
         let at = at % PILE;
         [l.load(&self.falling[at..]), l.load(&self.rising[at..]), l.load(&self.columns[at..])]
     }
@@ -63,6 +62,40 @@ impl Pile {
         self.store(l, at, [l.pack(a, packing), l.pack(b, packing), l.pack(c, packing)]);
         at + kept
     }
+
+    /// Gives each of the newest nodes a queen on its lowest untried square, and returns how many they
+    /// are. `take` gets the place of each vector of children, with their diagonals and free columns.
+    #[inline(always)]
+    fn place_one_queen<L: Lanes>(
+        &mut self,
+        l: L,
+        row: [u32; 2],
+        mut take: impl FnMut(usize, [L::Vector; 3]),
+    ) -> usize {
+        let (start, end) = (self.len.saturating_sub(SWEEP), self.len);
+        // The lanes behind the last parent get no column, so nothing comes of them.
+        self.columns[end..][..L::WIDTH].fill(0);
+        let (half, low_half, by, mut kept) = (l.splat(16), l.splat(0xffff), shifts(l, row), start);
+        for at in (start..end).step_by(L::WIDTH) {
+            let [falling, rising, columns] = self.load(l, at);
+            let queen = l.without(columns, l.decrement(columns));
+            let rest = l.without(columns, queen);
+            kept = self.pack(l, kept, [falling, rising, rest], l.nonzero(l.and(rest, low_half)));
+
+            let falling = l.or(falling, l.shift_left(queen, by[0]));
+            let rising = l.or(rising, l.shift_left(queen, by[1]));
+            take(at - start, [falling, rising, l.without(l.shift_right(columns, half), queen)]);
+        }
+        self.len = kept;
+        end - start
+    }
+}
+
+/// What takes the finished nodes of one sweep.
+pub(super) trait Finished {
+    /// Takes the nodes from place `at` on, which is below [`SWEEP`]: their falling diagonals, their
+    /// rising ones, and their free columns.
+    fn put<L: Lanes>(&mut self, l: L, at: usize, nodes: [L::Vector; 3]);
 }
 
 #[derive(Default)]
@@ -70,7 +103,7 @@ pub(super) struct Grower {
     /// The diagonals through the first square of each row.
     rows: Vec<[u32; 2]>,
     columns: u32,
-    /// One for each row, and one for the finished nodes.
+    /// One for each row.
     piles: Vec<Pile>,
     /// Nodes move from stage to stage. Stage 0 is the seeds, and stage i + 1 is pile i. All stages
     /// before this one are empty for good.
@@ -84,18 +117,23 @@ impl Grower {
     pub fn start(&mut self, colour: Colour, side: Side, rows: u32, columns: u32) {
         self.rows.clear();
         self.rows.extend(colour.central_first(rows, side.rows).map(|row| side.diagonals(row)));
-        self.piles.resize(self.piles.len().max(self.rows.len() + 1), Pile::EMPTY);
+        self.piles.resize(self.piles.len().max(self.rows.len()), Pile::EMPTY);
         self.piles.iter_mut().for_each(|pile| pile.len = 0);
         (self.columns, self.first, self.stage) = (columns, 0, 0);
     }
 
-    /// Some more finished nodes that descend from `seeds`, or nothing after the last.
+    /// Gives `finished` some more nodes that descend from `seeds`. Returns how many, or nothing after
+    /// the last.
     #[inline(always)]
-    pub fn next<L: Lanes>(&mut self, lanes: L, seeds: &mut List) -> Option<&Pile> {
-        let last = self.rows.len();
-        while self.first <= last {
+    pub fn next<L: Lanes>(
+        &mut self,
+        l: L,
+        seeds: &mut List,
+        finished: &mut impl Finished,
+    ) -> Option<usize> {
+        while self.first <= self.rows.len() {
             let stage = self.stage;
-            let (earlier, [children, ..]) = self.piles.split_at_mut(stage) else { unreachable!() };
+            let (earlier, later) = self.piles.split_at_mut(stage);
             // Small sweeps are wasteful, so a pile waits for more nodes as long as more can come.
             let is_ready = earlier.last().map_or(!seeds.falling.is_empty(), |parents| {
                 parents.len >= if stage == self.first { 1 } else { SWEEP }
@@ -106,18 +144,16 @@ impl Grower {
                 continue;
             }
             match (earlier.last_mut(), self.rows.get(stage)) {
-                (None, next) => sow(lanes, seeds, children, self.columns, next.copied()),
+                (None, None) => return Some(pass_on(l, seeds, self.columns, finished)),
+                (None, Some(&next)) => sow(l, seeds, &mut later[0], self.columns, next),
                 (Some(parents), None) => {
-                    sweep(lanes, parents, children, self.rows[stage - 1], None)
+                    return Some(last_sweep(l, parents, self.rows[stage - 1], finished));
                 }
                 (Some(parents), Some(&next)) => {
-                    sweep(lanes, parents, children, self.rows[stage - 1], Some(next))
+                    sweep(l, parents, &mut later[0], self.rows[stage - 1], next)
                 }
             }
-            if stage == last {
-                return Some(&self.piles[last]);
-            }
-            self.stage += usize::from(children.len >= SWEEP);
+            self.stage += usize::from(later[0].len >= SWEEP);
         }
         None
     }
@@ -144,57 +180,65 @@ pub(super) fn open<L: Lanes>(
     l.without(columns, attacked)
 }
 
-/// Moves some seeds to the first pile: those with an open square in the `next` row, if there is one.
+/// Moves some seeds to the first pile: those with an open square in the `next` row.
 #[inline(always)]
-fn sow<L: Lanes>(l: L, seeds: &mut List, pile: &mut Pile, columns: u32, next: Option<[u32; 2]>) {
-    let (some, mut made) = (seeds.split_off(SWEEP), next.map_or(0, |_| pile.len));
-    for (falling, rising) in
-        some.falling.chunks_exact(L::WIDTH).zip(some.rising.chunks_exact(L::WIDTH))
-    {
+fn sow<L: Lanes>(l: L, seeds: &mut List, pile: &mut Pile, columns: u32, next: [u32; 2]) {
+    let (some, mut made) = (seeds.split_off(SWEEP), pile.len);
+    for (falling, rising) in some.vectors::<L>() {
         let (falling, rising) = (l.load(falling), l.load(rising));
-        let (columns, is_alive) = match next {
-            Some(next) => {
-                let open = open(l, [falling, rising], next, l.splat(columns));
-                (l.or(l.splat(columns << 16), open), open)
-            }
-            None => (l.splat(columns), l.without(l.splat(u32::MAX), falling)),
-        };
-        made = pile.pack(l, made, [falling, rising, columns], l.nonzero(is_alive));
+        let open = open(l, [falling, rising], next, l.splat(columns));
+        let seeds = [falling, rising, l.or(l.splat(columns << 16), open)];
+        made = pile.pack(l, made, seeds, l.nonzero(open));
     }
     pile.len = made;
 }
 
-/// Makes one child of each of the newest parents. A child is kept if it has an open square in the
-/// `next` row, or if there is no such row.
+/// Where there is no row to fill, some seeds are finished as they are, but for the dead ones.
 #[inline(always)]
-fn sweep<L: Lanes>(
+fn pass_on<L: Lanes>(l: L, seeds: &mut List, columns: u32, finished: &mut impl Finished) -> usize {
+    let mut made = 0;
+    for (falling, rising) in seeds.split_off(SWEEP).vectors::<L>() {
+        let (falling, rising) = (l.load(falling), l.load(rising));
+        let (packing, alive) = l.packing(l.nonzero(l.without(l.splat(u32::MAX), falling)));
+        finished.put(
+            l,
+            made,
+            [l.pack(falling, packing), l.pack(rising, packing), l.splat(columns)],
+        );
+        made += alive;
+    }
+    made
+}
+
+/// Makes one child of each of the newest parents, and keeps those with an open square in the `next`
+/// row.
+#[inline(always)]
+fn sweep<L: Lanes>(l: L, parents: &mut Pile, children: &mut Pile, row: [u32; 2], next: [u32; 2]) {
+    let mut made = children.len;
+    parents.place_one_queen(
+        l,
+        row,
+        #[inline(always)]
+        |_, [falling, rising, free]| {
+            let open = open(l, [falling, rising], next, free);
+            let child = [falling, rising, l.or(l.shift_left(free, l.splat(16)), open)];
+            made = children.pack(l, made, child, l.nonzero(open));
+        },
+    );
+    children.len = made;
+}
+
+#[inline(always)]
+fn last_sweep<L: Lanes>(
     l: L,
     parents: &mut Pile,
-    children: &mut Pile,
     row: [u32; 2],
-    next: Option<[u32; 2]>,
-) {
-    let (start, end) = (parents.len.saturating_sub(SWEEP), parents.len);
-    // The lanes behind the last parent get no column, so nothing comes of them.
-    parents.columns[end..][..L::WIDTH].fill(0);
-    let (half, low_half, by) = (l.splat(16), l.splat(0xffff), shifts(l, row));
-    let (mut kept, mut made) = (start, children.len);
-    for at in (start..end).step_by(L::WIDTH) {
-        let [falling, rising, columns] = parents.load(l, at);
-        let queen = l.without(columns, l.decrement(columns));
-        let rest = l.without(columns, queen);
-        kept = parents.pack(l, kept, [falling, rising, rest], l.nonzero(l.and(rest, low_half)));
-
-        let falling = l.or(falling, l.shift_left(queen, by[0]));
-        let rising = l.or(rising, l.shift_left(queen, by[1]));
-        let free = l.without(l.shift_right(columns, half), queen);
-        let Some(next) = next else {
-            children.store(l, at - start, [falling, rising, free]);
-            continue;
-        };
-        let open = open(l, [falling, rising], next, free);
-        let child = [falling, rising, l.or(l.shift_left(free, half), open)];
-        made = children.pack(l, made, child, l.nonzero(open));
-    }
-    (parents.len, children.len) = (kept, if next.is_some() { made } else { end - start });
+    finished: &mut impl Finished,
+) -> usize {
+    parents.place_one_queen(
+        l,
+        row,
+        #[inline(always)]
+        |at, children| finished.put(l, at, children),
+    )
 }

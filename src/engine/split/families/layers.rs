@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::colour::Side;
-use super::grow::{Grower, open};
+use super::grow::{Finished, Grower, SWEEP, open};
 use crate::bits::members;
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
 
@@ -36,6 +36,12 @@ impl<'a> List<'a> {
         ((falling, self.falling), (rising, self.rising)) =
             (self.falling.split_at(taken), self.rising.split_at(taken));
         List { falling, rising }
+    }
+
+    /// The falling and the rising diagonals of each vector of nodes.
+    #[inline(always)]
+    pub fn vectors<L: Lanes>(self) -> impl Iterator<Item = (&'a [u32], &'a [u32])> {
+        self.falling.chunks_exact(L::WIDTH).zip(self.rising.chunks_exact(L::WIDTH))
     }
 }
 
@@ -101,9 +107,7 @@ impl Layer {
         let queen = [l.splat(column << row[0]), l.splat(column << row[1])];
         let (all_falling, all_rising, mut len) =
             (&mut self.falling[..], &mut self.rising[..], self.len);
-        for (falling, rising) in
-            parents.falling.chunks_exact(L::WIDTH).zip(parents.rising.chunks_exact(L::WIDTH))
-        {
+        for (falling, rising) in parents.vectors::<L>() {
             let [falling, rising] = [l.load(falling), l.load(rising)];
             let (packing, kept) =
                 l.packing(l.nonzero(open(l, [falling, rising], row, l.splat(column))));
@@ -112,6 +116,14 @@ impl Layer {
             len += kept;
         }
         self.len = len;
+    }
+}
+
+impl Finished for Layer {
+    #[inline(always)]
+    fn put<L: Lanes>(&mut self, l: L, at: usize, [falling, rising, _]: [L::Vector; 3]) {
+        l.store(falling, &mut self.falling[self.len + at..]);
+        l.store(rising, &mut self.rising[self.len + at..]);
     }
 }
 
@@ -134,14 +146,10 @@ impl Layers {
         l.enable(
             #[inline(always)]
             || {
-                while roots.len < most
-                    && let Some(pile) = x_side.next(l, seeds)
-                {
-                    roots.make_room(pile.len);
-                    roots.falling[roots.len..][..pile.len]
-                        .copy_from_slice(&pile.falling[..pile.len]);
-                    roots.rising[roots.len..][..pile.len].copy_from_slice(&pile.rising[..pile.len]);
-                    roots.len += pile.len;
+                while roots.len < most {
+                    roots.make_room(SWEEP);
+                    let Some(more) = x_side.next(l, seeds, roots) else { break };
+                    roots.len += more;
                 }
             },
         );
