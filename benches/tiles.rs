@@ -5,6 +5,7 @@
 //! `cargo bench --bench tiles -- --n 30 --first 526300 --units 200 > results/tiles.json`
 
 use clap::Parser;
+use nq_par::Simd;
 use serde_json::json;
 
 /// Times tiles of the plan split-2, on one thread
@@ -26,31 +27,36 @@ struct Flags {
     /// The tiles to time in each block
     #[arg(long, default_value_t = 16)]
     samples: usize,
+    /// avx512, avx2, neon or portable [default: the best]
+    #[arg(long)]
+    simd: Option<Simd>,
     /// `cargo bench` passes this, and `cargo test --benches` does not.
     #[arg(long, hide = true)]
     bench: bool,
 }
 
 fn main() {
-    let Flags { n, first, units, threads, samples, bench } = Flags::parse();
+    let Flags { n, first, units, threads, samples, simd, bench } = Flags::parse();
     if !bench {
         return;
     }
-    let blocks = nq_par::tile_times(n.into(), first..first.saturating_add(units), threads, samples);
+    let (pending, simd) = (first..first.saturating_add(units), simd.unwrap_or_else(Simd::best));
+    let blocks = nq_par::tile_times(n.into(), pending.collect(), simd, threads, samples);
     let rows = blocks.iter().map(|block| {
         json!({
             "units": block.units,
             "parts": block.parts,
             "opening_seconds": block.opening,
             "part_seconds": block.samples,
+            "estimated_seconds": block.estimates,
         })
     });
     let document = json!({
-        "method": "Each block was opened, and evenly spaced parts of it were counted. Times are \
-                   the processor time of one thread.",
+        "method": "Each block was opened, and evenly spaced parts of it were counted, with \
+                   probes of `estimate` between them. Times are the processor time of one thread.",
         "machine": { "cpu": nq_par::cpu_name() },
         "n": n,
-        "first_unit": first,
+        "simd": simd.to_string(),
         "threads": threads,
         "rows": Vec::from_iter(rows),
     });

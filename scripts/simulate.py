@@ -68,7 +68,7 @@ def main() -> None:
         "Simulated, not measured: the tiles of real blocks, each with the time of the nearest one "
         "that was measured, are handed to the core that is free first. Contention is not modelled.",
         n=measured["n"],
-        units=sum(block["units"] for block in blocks),
+        units=sum(len(block["units"]) for block in blocks),
         blocks=len(blocks),
     )
     on_one_core = finishing_time(blocks, 1)

@@ -117,10 +117,13 @@ pub(crate) trait Counter: Send + Sync {
     /// The instructions that it really uses.
     fn simd(&self) -> Simd;
 
+    /// May put the pending units, which are in ascending order, into one that makes better blocks.
+    fn arrange(&self, _pending: &mut [u32]) {}
+
     /// How many of the first `pending` units to count together, and at least one. They should take
     /// all threads no longer than `within`, since a stop loses an unfinished block. This is called
-    /// under a lock, so it must be quick. Neighbouring units come in ascending order, but an
-    /// audit's sample may come in any.
+    /// under a lock, so it must be quick. The units come as `arrange` has left them, but an
+    /// audit's sample may come in any order.
     fn block_len(&self, _pending: &[u32], _within: Duration) -> usize {
         1
     }

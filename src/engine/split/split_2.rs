@@ -4,6 +4,7 @@
 use super::audit::Audit;
 use super::families::{FamilyCounter, Way, thread_memory};
 use super::plan::split_2::Units;
+use super::timing::{family_seconds_per_cost, longest_unit_seconds};
 use crate::engine::{Auditor, Counter, Plan, Sampler};
 use crate::job::{Method, Named, PlanName};
 use crate::simd::{AnyBackend, Simd};
@@ -34,6 +35,10 @@ impl Plan for Split2Plan {
 
     fn memory(&self, threads: usize) -> u64 {
         self.units.levels().map(thread_memory).max().unwrap_or(0) * threads as u64
+    }
+
+    fn longest_unit_seconds(&self) -> f64 {
+        longest_unit_seconds(self, family_seconds_per_cost(self.n))
     }
 
     fn counter(&self, simd: Simd, threads: usize, _memory: u64) -> Box<dyn Sampler + '_> {

@@ -18,6 +18,11 @@ pub(super) fn longest_unit_seconds(plan: &dyn Plan, seconds_per_cost: f64) -> f6
     UNEVENNESS * sampled.map(|unit| plan.cost(unit)).max().unwrap_or(0) as f64 * seconds_per_cost
 }
 
+/// For the family kernel.
+pub(super) fn family_seconds_per_cost(n: usize) -> f64 {
+    4.5e-7 * 2f64.powi(n.div_ceil(2) as i32 - 12)
+}
+
 /// For the join. Costs go by cells, and a cell of a larger board has more placements.
 pub(super) fn join_seconds_per_cost(problem: &Problem) -> f64 {
     4e-6 * 1.75f64.powi(problem.n() as i32 - 25) * saving_by_closed_squares(problem)

@@ -37,7 +37,8 @@ pub struct Estimate {
     pub core_seconds: Measured,
     /// The part of `core_seconds` that goes into lists.
     pub list_seconds: Measured,
-    /// The steps of the engine's inner loop. They do not depend on the machine.
+    /// The steps of the engine's inner loop. Under `split-2` they depend on the threads and the
+    /// back end, and otherwise not on the machine.
     pub steps: Measured,
     /// The number of solutions.
     pub count: Measured,

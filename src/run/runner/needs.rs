@@ -6,9 +6,9 @@ use crate::error::Error;
 use crate::pool::useful_threads;
 use crate::run::options::Resources;
 
-/// What the runner keeps for a unit: its place in the queue, and its record in a vector that grows
-/// by doubling. The ledger's index takes less than that vector's slack.
-const BYTES_PER_UNIT: u64 = (size_of::<u32>() + 2 * size_of::<Record>()) as u64;
+/// What the runner keeps for a unit: its places among the pending ones and in the queue, and its
+/// record in a vector that grows by doubling. The ledger's index takes less than that vector's slack.
+const BYTES_PER_UNIT: u64 = (2 * size_of::<u32>() + 2 * size_of::<Record>()) as u64;
 
 /// The program itself, its buffers and the allocator's slack.
 const FIXED_BYTES: u64 = 8 << 20;

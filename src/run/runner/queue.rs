@@ -1,7 +1,7 @@
 //! Hands out the work to the threads: they open blocks of units, and share the parts of each.
 //!
 //! A thread always takes a part of the oldest open block, so that few blocks are unfinished when a
-//! stop comes. Only if no part is left does it open the next block. Units begin in their order,
+//! stop comes. Only if no part is left does it open the next block. Units begin in the order given,
 //! because neighbours share lists and heavy units must start first.
 
 use std::collections::BTreeMap;

@@ -147,9 +147,13 @@ impl<'a> Runner<'a> {
 
         let counter = work.counter(resources.simd, workers, memory);
         self.ledger.begin(Some(Run::here(counter.simd(), workers)));
-        let queue =
-            Queue::new(&*counter, work.planned, &work.pending, workers, resources.deadline());
-        let mut collector = Collector::new(work.planned, &work.pending);
+        let mut pending = work.pending.clone();
+        // A sample keeps the order of its draws, on which its claim rests if it is cut short.
+        if pending.is_sorted() {
+            counter.arrange(&mut pending);
+        }
+        let queue = Queue::new(&*counter, work.planned, &pending, workers, resources.deadline());
+        let mut collector = Collector::new(work.planned, &pending);
         let stretches = Stretches::new(work.planned);
         let mut tracker = Tracker::new(work, &stretches, workers);
         // The end of a timed sample also ends the work, and must not raise the caller's flag.

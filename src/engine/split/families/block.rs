@@ -1,10 +1,7 @@
-//! Neighbouring units as one piece of work, cut into tiles.
-//!
-//! A unit alone gives one colour only a few dozen row sets to make families of. Its neighbours
-//! differ from it in just that short list, so together they make larger families.
+//! A block of units as one piece of work, cut into tiles.
 
 use super::colour::Way;
-use super::cover::{Effort, Family};
+use super::cover::{Budget, Family};
 use super::lead::Lead;
 use super::rows::RowLists;
 use crate::engine::split::plan::split_2::Unit;
@@ -41,9 +38,9 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    pub fn new(backend: AnyBackend, way: Way, units: &[Unit], effort: Effort) -> Tiles {
+    pub fn new(backend: AnyBackend, way: Way, units: &[Unit], budget: Budget) -> Tiles {
         let (lead, rows) = (Lead::new(&units[0], way), RowLists::new(units));
-        let families = lead.colours.map(|colour| rows.families(colour, effort));
+        let families = lead.colours.map(|colour| rows.families(colour, budget));
         Tiles { backend, units: units.len(), lead, rows, families }
     }
 

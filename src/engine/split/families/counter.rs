@@ -1,6 +1,5 @@
 //! The kernel as a [`Counter`]: the size of its blocks, their parts, and the threads' memory.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -8,11 +7,12 @@ use std::time::Duration;
 use super::block::Tiles;
 use super::cells::Cells;
 use super::colour::{Way, choose};
-use super::cover::{Effort, MOST_BATCHES};
-use super::sample;
+use super::cover::{Budget, MOST_BATCHES};
 use super::tile::{Done, Workspace};
+use super::{grouping, sample};
 use crate::engine::split::plan::sizes::Sizes;
 use crate::engine::split::plan::split_2::Units;
+use crate::engine::split::timing::family_seconds_per_cost;
 use crate::engine::{Block, Counter, Halt, Probe, Sampler, Stopwatch, Watch, Work};
 use crate::simd::planes::PAIRS;
 use crate::simd::{AnyBackend, Simd};
@@ -51,33 +51,31 @@ impl<'a> FamilyCounter<'a> {
 
     /// About how long a unit takes on one core. It sizes blocks and parts, so it may be rough.
     fn seconds(&self, unit: usize) -> f64 {
-        // Fitted to n = 24 to 30 with AVX-512, on a core of 3 GHz.
-        let for_each_cost = 4.5e-7 * 2f64.powi(self.units.n().div_ceil(2) as i32 - 12);
         let slower = match self.backend.simd() {
             Simd::Avx512 => 1.0,
             Simd::Avx2 => 1.7,
             Simd::Neon | Simd::Portable => 5.0,
         };
-        self.units.cost(unit) as f64 * for_each_cost * slower
+        self.units.cost(unit) as f64 * family_seconds_per_cost(self.units.n()) * slower
     }
 
-    /// How many of `len` neighbours go into their first block. The blocks are of equal size, so that
-    /// none is left with a few units and small families.
-    fn first_block_len(&self, unit: usize, len: usize, within: Duration) -> usize {
-        let most = within.as_secs_f64() * self.threads as f64 / self.seconds(unit);
-        len.div_ceil(len.div_ceil((most as usize).max(1)))
+    /// How many units like this one all threads count within that time.
+    fn units_within(&self, time: Duration, unit: usize) -> usize {
+        (time.as_secs_f64() * self.threads as f64 / self.seconds(unit)) as usize
     }
 
-    /// The block that has this unit, in a count of the whole board.
-    fn block_around(&self, unit: usize) -> Range<usize> {
-        let Range { mut start, end } = self.units.neighbours(unit);
-        loop {
-            let block = start..start + self.first_block_len(unit, end - start, USUAL_BLOCK);
-            if block.contains(&unit) {
-                return block;
-            }
-            start = block.end;
-        }
+    fn tiles(&self, block: &[u32], budget: Budget) -> Tiles {
+        let units = Vec::from_iter(block.iter().map(|&unit| self.units.unit(unit as usize)));
+        Tiles::new(self.backend, self.way, &units, budget)
+    }
+
+    /// One estimate of a block.
+    pub(super) fn estimate(&self, block: &[u32], seed: u64, stop: &Stop) -> Result<Probe, Halt> {
+        let opening = Stopwatch::start();
+        let tiles = self.tiles(block, Budget::QUICK);
+        let opened = opening.elapsed().as_secs_f64();
+        let filled = self.with_workspace(|space| sample::estimate(&tiles, seed, space, stop))?;
+        Ok(Probe { seconds: opened + filled.seconds, ..filled })
     }
 
     fn with_workspace<R>(&self, work: impl FnOnce(&mut Workspace) -> R) -> R {
@@ -95,18 +93,19 @@ impl Counter for FamilyCounter<'_> {
         self.backend.simd()
     }
 
-    fn block_len(&self, pending: &[u32], within: Duration) -> usize {
-        let first = pending[0] as usize;
-        let neighbours = self.units.neighbours(first);
-        let len = pending.iter().take_while(|&&unit| neighbours.contains(&(unit as usize))).count();
-        self.first_block_len(first, len, within)
+    fn arrange(&self, pending: &mut [u32]) {
+        grouping::arrange(self.units, pending);
     }
 
-    fn open(&self, numbers: &[u32], stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
+    fn block_len(&self, pending: &[u32], within: Duration) -> usize {
+        let most = self.units_within(within, pending[0] as usize);
+        grouping::first_block_len(self.units, pending, most)
+    }
+
+    fn open(&self, block: &[u32], stop: &Stop) -> Result<Box<dyn Block + '_>, Halt> {
         stop.check()?;
-        let units = Vec::from_iter(numbers.iter().map(|&unit| self.units.unit(unit as usize)));
-        let tiles = Tiles::new(self.backend, self.way, &units, Effort::FULL);
-        let seconds = self.seconds(numbers[0] as usize) * units.len() as f64;
+        let tiles = self.tiles(block, Budget::FULL);
+        let seconds = self.seconds(block[0] as usize) * block.len() as f64;
         let parts = tiles.len().min((seconds / LEAST_PART_SECONDS) as usize).max(1);
         Ok(Box::new(OpenBlock { counter: self, tiles, parts }))
     }
@@ -119,18 +118,15 @@ impl Counter for FamilyCounter<'_> {
 impl Sampler for FamilyCounter<'_> {
     fn probe(&self, position: f64, seed: u64, stop: &Stop) -> Result<Probe, Halt> {
         let (unit, scale) = self.units.unit_at(position);
-        let opening = Stopwatch::start();
-        let units = Vec::from_iter(self.block_around(unit).map(|unit| self.units.unit(unit)));
-        let tiles = Tiles::new(self.backend, self.way, &units, Effort::QUICK);
-        let opened = opening.elapsed().as_secs_f64();
-        let block = self.with_workspace(|space| sample::estimate(&tiles, seed, space, stop))?;
+        let block = grouping::block_around(self.units, unit, self.units_within(USUAL_BLOCK, unit));
+        let own = self.estimate(&block, seed, stop)?;
         // Neighbours have the same cost, so the position was as likely to pick any of them.
-        let scale = scale / units.len() as f64;
+        let scale = scale / block.len() as f64;
         Ok(Probe {
-            count: scale * block.count,
-            seconds: scale * (opened + block.seconds),
+            count: scale * own.count,
+            seconds: scale * own.seconds,
             list_seconds: 0.0,
-            steps: scale * block.steps,
+            steps: scale * own.steps,
         })
     }
 }

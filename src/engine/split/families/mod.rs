@@ -2,17 +2,20 @@
 //!
 //! Fix a colour's rows and columns on its X side. Row sets of the Y side that differ in two rows
 //! share all their queens but the last two, and those are counted in bulk. Such row sets are a
-//! *family*, and the rows that they share are its *stem*.
+//! *family*, and the rows that they share are its *stem*. A *node* is a placement of the X side and the
+//! stem. Nodes that have taken the same columns share a *bucket*, and are counted together. A *phase*
+//! makes the nodes of a few hundred buckets, which is as many as the core's own caches hold.
 //!
 //! Read `plain.rs` first: it is the whole method in a hundred lines. docs/engines.md works through
 //! an example. The other files, from the top down:
 //!
 //! | file | its job |
 //! |---|---|
-//! | `counter.rs` | says which units are counted together, and hands out their tiles |
+//! | `counter.rs` | sizes the blocks, and hands out their tiles |
+//! | `grouping.rs` | says which units are counted together, as a block |
 //! | `sample.rs` | estimates a block from a few fills |
 //! | `tile_times.rs` | times real tiles, for a benchmark |
-//! | `block.rs` | cuts a block of neighbouring units into tiles |
+//! | `block.rs` | cuts a block into tiles |
 //! | `rows.rs` | lists a block's row sets, each with its twin |
 //! | `lead.rs` | knows a block's column sets, and which cells of the two colours belong together |
 //! | `cover/` | gathers row sets into families |
@@ -36,6 +39,7 @@ mod columns;
 mod counter;
 mod cover;
 mod fill;
+mod grouping;
 mod grow;
 mod last_two;
 mod layers;

@@ -77,7 +77,7 @@ impl<'a> Multiply<'a> {
             rows.halves[half][filled[half][seat.fill]].images[self.variant.image]
         };
         if let (Some(a), Some(b)) = (listed(0, a), listed(1, b)) {
-            let unit = a.unit.or(b.unit).expect("one of the two lists is the short one");
+            let unit = a.first_unit + b.first_unit;
             self.counts[unit] += sum * u128::from(a.rows.weight_with(b.rows));
         }
     }

@@ -73,7 +73,7 @@ pub(super) fn fill(
 #[cfg(test)]
 pub(super) fn count(unit: &crate::engine::split::plan::split_2::Unit) -> u128 {
     use super::colour::Way;
-    use super::cover::{Effort, families};
+    use super::cover::{Budget, families};
 
     let [a_list, b_list] = &unit.rows;
     let mut sum = 0;
@@ -85,7 +85,7 @@ pub(super) fn count(unit: &crate::engine::split::plan::split_2::Unit) -> u128 {
             let (on_x_side, on_y_side) = (&unit.rows[parity], &unit.rows[1 - parity]);
             let sets = on_y_side.iter().map(|rows| colour.own(rows.set, colour.y_side.rows));
             let mut cells = BTreeMap::new();
-            for family in families(colour, &Vec::from_iter(sets), 1, Effort::QUICK) {
+            for family in families(colour, &Vec::from_iter(sets), 1, Budget::QUICK) {
                 for rows in on_x_side {
                     let x_rows = colour.own(rows.set, colour.x_side.rows);
                     let x_columns = colour.own(x.set, colour.x_side.columns);

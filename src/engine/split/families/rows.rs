@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::colour::Colour;
-use super::cover::{Effort, Family, families};
+use super::cover::{Budget, Family, families};
 use crate::engine::split::plan::sets::reverse;
 use crate::engine::split::plan::split_2::{RowHalf, Unit, key, twin};
 
@@ -16,8 +16,9 @@ use crate::engine::split::plan::split_2::{RowHalf, Unit, key, twin};
 #[derive(Clone, Copy)]
 pub(super) struct Listed {
     pub rows: RowHalf,
-    /// The position in the block of the unit that has it, or `None` if they all do.
-    pub unit: Option<usize>,
+    /// The position in the block of the first unit that has it. A block is a rectangle, so the unit
+    /// with an A and a B lies at the sum of their two positions.
+    pub first_unit: usize,
 }
 
 /// An A or a B for which cells are filled.
@@ -49,21 +50,23 @@ pub(super) struct RowLists {
 }
 
 impl RowLists {
-    /// The units must be neighbours, which differ only in their short lists.
+    /// The units must be a block, as [`grouping`](super::grouping) makes them.
     pub fn new(units: &[Unit]) -> RowLists {
-        let listed = [0, 1].map(|half| {
-            if half == units[0].short_half {
-                let of_unit = |(at, unit): (usize, &Unit)| {
-                    Vec::from_iter(
-                        unit.rows[half].iter().map(|&rows| Listed { rows, unit: Some(at) }),
-                    )
-                };
-                units.iter().enumerate().flat_map(of_unit).collect()
-            } else {
-                assert!(units.iter().all(|unit| unit.rows[half] == units[0].rows[half]));
-                Vec::from_iter(units[0].rows[half].iter().map(|&rows| Listed { rows, unit: None }))
+        let first_with = |half: usize, unit: &Unit| {
+            units.iter().take_while(|other| other.parts[half] != unit.parts[half]).count()
+        };
+        let mut listed = [Vec::new(), Vec::new()];
+        let mut parts = [0, 0];
+        for (at, unit) in units.iter().enumerate() {
+            let firsts = [0, 1].map(|half| first_with(half, unit));
+            assert_eq!(firsts[0] + firsts[1], at, "the units of a block are out of order");
+            for half in (0..2).filter(|&half| firsts[half] == at) {
+                let own = unit.rows[half].iter().map(|&rows| Listed { rows, first_unit: at });
+                listed[half].extend(own);
+                parts[half] += 1;
             }
-        });
+        }
+        assert_eq!(parts[0] * parts[1], units.len(), "a block lacks a unit");
         Self::with_twins(&listed, units[0].sizes.n).unwrap_or_else(|| RowLists {
             halves: listed.each_ref().map(|half| half.iter().map(Entry::single).collect()),
             images: 1,
@@ -103,13 +106,13 @@ impl RowLists {
     }
 
     /// The families of the row sets on a colour's Y side.
-    pub fn families(&self, colour: Colour, effort: Effort) -> Vec<Family> {
+    pub fn families(&self, colour: Colour, budget: Budget) -> Vec<Family> {
         let entries = &self.halves[1 - colour.parity];
         let fills = self.images * self.halves[colour.parity].len();
         let cover = |positions: Vec<usize>| {
             let own = |&at: &usize| colour.own(entries[at].set, colour.y_side.rows);
             let mut families =
-                families(colour, &Vec::from_iter(positions.iter().map(own)), fills, effort);
+                families(colour, &Vec::from_iter(positions.iter().map(own)), fills, budget);
             let members = families.iter_mut().flat_map(|family| &mut family.members);
             members.for_each(|member| *member = positions[*member]);
             families

@@ -24,8 +24,9 @@ pub(super) fn estimate(
         ..=22 => (4, 8),
         23..=24 => (12, 8),
         25..=26 => (10, 4),
-        27..=28 => (8, 2),
-        29.. => (3, 2),
+        27..=28 => (16, 2),
+        29..=30 => (8, 2),
+        31.. => (3, 2),
     };
     let (mut mean, mut random) = (Probe::default(), Xoshiro256PlusPlus::seed_from_u64(seed));
     for _ in 0..corners {

@@ -29,20 +29,18 @@ pub(super) const MOST_BATCHES: usize = 3;
 
 /// How long the search for families may take.
 #[derive(Clone, Copy)]
-pub(super) struct Effort {
+pub(super) struct Budget {
+    /// For each row set.
     most_moves: usize,
 }
 
-impl Effort {
-    /// For a count.
-    pub const FULL: Effort = Effort { most_moves: usize::MAX };
+impl Budget {
+    /// For a count. More moves gain little, and threads may be waiting for the block.
+    pub const FULL: Budget = Budget { most_moves: 64 };
 
-    /// For a sample, which fills only a few of the families. Those of a long list then take a few
-    /// percent longer than a count's.
-    pub const QUICK: Effort = Effort { most_moves: 10_000 };
-
-    /// More moves for each row set gain little, and threads may be waiting for the block.
-    const MOST_MOVES_EACH: usize = 64;
+    /// For a sample, which fills only a few of the families. They then take a few percent longer
+    /// than a count's.
+    pub const QUICK: Budget = Budget { most_moves: 12 };
 
     /// A move may be made for so many cycles of the fills, so that the search is a small part of them.
     const CYCLES_FOR_A_MOVE: f64 = 500_000.0;
@@ -50,7 +48,7 @@ impl Effort {
     /// For a cover of so many sets, whose fills take so many cycles.
     fn moves(self, sets: usize, cycles: f64) -> usize {
         let affordable = (cycles / Self::CYCLES_FOR_A_MOVE) as usize;
-        affordable.min(Self::MOST_MOVES_EACH * sets).min(self.most_moves)
+        affordable.min(self.most_moves * sets)
     }
 }
 
@@ -78,11 +76,11 @@ impl Family {
 
 /// Puts each of `sets`, which are distinct row sets of the colour's Y side, into one family. Each
 /// family is to be filled `fills` times.
-pub(super) fn families(colour: Colour, sets: &[u32], fills: usize, effort: Effort) -> Vec<Family> {
+pub(super) fn families(colour: Colour, sets: &[u32], fills: usize, budget: Budget) -> Vec<Family> {
     let groups = if colour.stem_queens() == 0 || sets.is_empty() {
         vec![(0, (0..sets.len()).collect())]
     } else {
-        group_by_stem(colour, sets, fills, effort)
+        group_by_stem(colour, sets, fills, budget)
     };
     let family = |stem: u32, members: &[usize]| Family {
         stem,
@@ -98,7 +96,7 @@ fn group_by_stem(
     colour: Colour,
     sets: &[u32],
     fills: usize,
-    effort: Effort,
+    budget: Budget,
 ) -> Vec<(u32, Vec<usize>)> {
     let (links, costs) = (Links::new(colour.y_side.rows.count, sets), Costs::new(colour));
     let expected = |(&stem, sets): (&u32, &Vec<u16>)| costs.family(stem, sets.len());
@@ -108,7 +106,7 @@ fn group_by_stem(
         // Another seed alone would still find the stems that are plainly the best.
         cycles.iter_mut().for_each(|cycles| *cycles *= random.random_range(0.8..1.2));
     }
-    let moves = |cycles: f64| effort.moves(sets.len(), cycles * (fills * colour.buckets()) as f64);
+    let moves = |cycles: f64| budget.moves(sets.len(), cycles * (fills * colour.buckets()) as f64);
     let mut chosen = search::choose(&links, &cycles, random, moves);
     chosen.sort_by(|&a, &b| costs.batch(links.stems[a]).total_cmp(&costs.batch(links.stems[b])));
     let seated = seats::seat(&links, &chosen);

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use super::super::{FamilyCounter, Way, plain};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::super::{FamilyCounter, Way, grouping, plain};
 use super::{WAYS, count_together};
 use crate::engine::split::plan::split_2::Units;
 use crate::engine::{Counter, Halt, Sampler};
@@ -55,7 +58,8 @@ fn each_unit_matches_the_plain_version_and_that_the_oeis() {
 fn a_block_gives_each_of_its_units_its_own_count() {
     let (units, stop) = (Units::new(23), Stop::new());
     let counter = fastest(&units, 1);
-    let neighbours = (0..units.len()).map(|unit| units.neighbours(unit)).rfind(|all| all.len() > 2);
+    let neighbours =
+        (0..units.len()).map(|unit| units.neighbours(unit).units).rfind(|all| all.len() > 2);
     // A unit in the middle is already counted, and the last pending one is of another lead.
     let mut pending = Vec::from_iter(neighbours.unwrap().map(|unit| unit as u32));
     pending.remove(1);
@@ -74,17 +78,48 @@ fn a_block_gives_each_of_its_units_its_own_count() {
     assert_ne!(counts[0], counts[1]);
 }
 
+/// Real plans cut the long list only from n = 29, so this cuts small boards more finely.
+#[test]
+fn blocks_of_any_size_have_each_pending_unit_once_with_its_own_count() {
+    let (mut random, backend) =
+        (Xoshiro256PlusPlus::seed_from_u64(1), AnyBackend::new(Simd::best()));
+    for n in [13, 14, 15] {
+        let units = Units::cut(n, 300, 4);
+        let alone = Vec::from_iter((0..units.len()).map(|unit| plain::count(&units.unit(unit))));
+        assert_eq!(alone.iter().sum::<u128>(), known::solutions(n).unwrap().value);
+
+        let mut has_met_a_rectangle = false;
+        for (most, share_pending) in [(0, 0.3), (2, 1.0), (7, 1.0), (7, 0.8), (100, 0.9)] {
+            let all = 0..units.len() as u32;
+            let mut pending = Vec::from_iter(all.filter(|_| random.random_bool(share_pending)));
+            grouping::arrange(&units, &mut pending);
+            while !pending.is_empty() {
+                let len = grouping::first_block_len(&units, &pending, most);
+                assert!((1..=most.max(1)).contains(&len));
+                let numbers = Vec::from_iter(pending.drain(..len).map(|unit| unit as usize));
+                let block = Vec::from_iter(numbers.iter().map(|&unit| units.unit(unit)));
+                let expected = Vec::from_iter(numbers.iter().map(|&unit| alone[unit]));
+                assert_eq!(count_together(&block, backend, Way::Usual), expected);
+                let [first, last] = [&block[0], &block[len - 1]].map(|unit| unit.parts);
+                has_met_a_rectangle |= first[0] != last[0] && first[1] != last[1];
+            }
+        }
+        assert!(has_met_a_rectangle, "n = {n}");
+    }
+}
+
 #[test]
 fn blocks_grow_with_the_threads_and_the_time() {
     let units = Units::new(30);
-    let pending: Vec<u32> = (0..1000).collect();
+    let mut pending: Vec<u32> = (0..2000).collect();
+    fastest(&units, 1).arrange(&mut pending);
     let len = |threads, seconds| {
         fastest(&units, threads).block_len(&pending, Duration::from_secs(seconds))
     };
     assert_eq!([len(1, 60), len(192, 0)], [1, 1]);
     assert!(1 < len(16, 60) && len(16, 60) < len(64, 60));
     assert_eq!(len(64, 60), len(32, 120));
-    assert_eq!(len(1000, 600), units.neighbours(0).len());
+    assert_eq!(len(1000, 600), units.neighbours(0).units.len());
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::super::block::{Tiles, Variant};
 use super::super::cells::{CELL_LIMIT, MOST_PRODUCTS, check_width};
 use super::super::colour::Colour;
 use super::super::columns::{Columns, Labels, MOST_BUCKETS};
-use super::super::cover::{Effort, MOST_BATCHES, families};
+use super::super::cover::{Budget, MOST_BATCHES, families};
 use super::super::multiply::Multiply;
 use super::super::rows::RowLists;
 use super::WAYS;
@@ -22,7 +22,7 @@ fn sums_pass_64_bits_with_the_largest_cells() {
     let (units, cell) = ([Units::new(25).unit(0)], CELL_LIMIT - 1);
     let cells = vec![[cell; PAIRS]; MOST_BATCHES.pow(2) * PAIRS * 2000];
     for backend in AnyBackend::testable() {
-        let tiles = Tiles::new(backend, Way::Usual, &units, Effort::QUICK);
+        let tiles = Tiles::new(backend, Way::Usual, &units, Budget::QUICK);
         let (tile, [unit]) = (tiles.tile(0), &units);
         let listed = |half: usize| {
             let entries = &tiles.rows.halves[half];
@@ -54,7 +54,7 @@ fn a_cover_has_each_row_set_once() {
                 let all = subsets(colour.y_side.rows.count, colour.y_side.queens);
                 let sets: Vec<u32> = all.step_by(step).collect();
                 let mut covered = vec![0; sets.len()];
-                for family in families(colour, &sets, fills, Effort::QUICK) {
+                for family in families(colour, &sets, fills, Budget::QUICK) {
                     assert!((1..=MOST_BATCHES).contains(&family.batches()));
                     assert_eq!(family.members.len(), family.added.len());
                     for (&member, &added) in family.members.iter().zip(&family.added) {
@@ -74,7 +74,7 @@ fn the_other_way_gives_most_row_sets_another_stem() {
     for n in [25, 28] {
         let units = [Units::new(n).unit(0)];
         let [usual, other] = WAYS.map(|way| {
-            let tiles = Tiles::new(AnyBackend::new(Simd::best()), way, &units, Effort::FULL);
+            let tiles = Tiles::new(AnyBackend::new(Simd::best()), way, &units, Budget::FULL);
             let mut stems = BTreeMap::new();
             for (parity, families) in tiles.families.iter().enumerate() {
                 for family in families {

@@ -7,14 +7,14 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::super::cells::Cells;
 use super::super::colour::Colour;
 use super::super::columns::{Columns, Labels};
-use super::super::cover::{Effort, families};
+use super::super::cover::{Budget, families};
 use super::super::fill::{Buffers, Fills};
 use super::super::rows::image_of;
 use super::{WAYS, count_together};
 use crate::bits::{low_bits, members};
 use crate::engine::split::plan::sets::interleave;
 use crate::engine::split::plan::sizes::Sizes;
-use crate::engine::split::plan::split_2::{Unit, Units, Weighted};
+use crate::engine::split::plan::split_2::{Parts, Unit, Units, Weighted, short_half};
 use crate::engine::split::plan::spread::outermost;
 use crate::simd::AnyBackend;
 use crate::stop::Stop;
@@ -79,10 +79,16 @@ struct Keep {
     weighted: usize,
 }
 
-/// Two neighbouring units of a level, or one if its lead has no more, cut down at random.
+/// A block of up to four units of a level, cut down at random.
 fn piece(units: &Units, sizes: Sizes, keep: Keep, random: &mut impl Rng) -> Vec<Unit> {
     let first = *units.first_units(sizes).choose(random).unwrap();
-    let mut block = Vec::from_iter(units.neighbours(first).take(2).map(|unit| units.unit(unit)));
+    let neighbours = units.neighbours(first);
+    let is_in_corner = |&unit: &usize| {
+        let Parts { short, long } = neighbours.parts(unit);
+        short < 2 && long < 2
+    };
+    let corner = neighbours.units.clone().filter(is_in_corner);
+    let mut block = Vec::from_iter(corner.map(|unit| units.unit(unit)));
     let mut thin_out = |unit: &mut Unit, half: usize, most: usize| {
         let some = unit.rows[half].choose_multiple(random, most).map(|rows| rows.set);
         let images =
@@ -90,18 +96,22 @@ fn piece(units: &Units, sizes: Sizes, keep: Keep, random: &mut impl Rng) -> Vec<
         let chosen: Vec<u32> = some.flat_map(images).collect();
         unit.rows[half].retain(|rows| chosen.contains(&rows.set));
     };
-    let (short, long) = (block[0].short_half, 1 - block[0].short_half);
-    block.iter_mut().for_each(|unit| thin_out(unit, short, keep.row_sets[0]));
-    thin_out(&mut block[0], long, keep.row_sets[1]);
+    for (half, most) in [short_half(sizes), 1 - short_half(sizes)].into_iter().zip(keep.row_sets) {
+        for at in 0..block.len() {
+            // Units with the same part of a list must keep the same row sets of it.
+            match block[..at].iter().find(|other| other.parts[half] == block[at].parts[half]) {
+                Some(other) => block[at].rows[half] = other.rows[half].clone(),
+                None => thin_out(&mut block[at], half, most),
+            }
+        }
+    }
 
-    let (long_list, all_ys) = (block[0].rows[long].clone(), &block[0].ys);
+    let all_ys = &block[0].ys;
     let filled = keep.filled.min(all_ys.len());
     let mut ys = all_ys[random.random_range(0..=all_ys.len() - filled)..][..filled].to_vec();
     let weighted: Vec<Weighted> = ys.choose_multiple(random, keep.weighted).copied().collect();
     ys.iter_mut().filter(|y| !weighted.contains(y)).for_each(|y| y.weight = 0);
-    for unit in &mut block {
-        (unit.rows[long], unit.ys) = (long_list.clone(), ys.clone());
-    }
+    block.iter_mut().for_each(|unit| unit.ys = ys.clone());
     block
 }
 
@@ -150,7 +160,7 @@ fn the_outermost_cells_of_record_boards_match_a_plain_search() {
             assert!(expected > 1000, "a small cell proves little: {expected} on {colour:?}");
 
             let columns = &Columns::new(colour, Labels::new(colour, [y].into_iter()));
-            let family = &families(colour, &[y_rows], 1, Effort::QUICK)[0];
+            let family = &families(colour, &[y_rows], 1, Budget::QUICK)[0];
             for backend in AnyBackend::testable() {
                 let (cells, buffers, stop) =
                     (&mut [Cells::default(); 2], &mut Buffers::default(), &Stop::new());

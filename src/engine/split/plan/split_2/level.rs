@@ -5,6 +5,11 @@ use super::rank::key;
 use super::{RowHalf, Unit, Weighted};
 use crate::engine::split::plan::sizes::Sizes;
 
+/// Whether A (0) or B (1) is the short list, which the light colour has on its odd columns.
+pub(crate) fn short_half(sizes: Sizes) -> usize {
+    usize::from(!even_colour_is_heavy(sizes))
+}
+
 pub(super) struct Level {
     pub sizes: Sizes,
     /// The sets A and X, then the sets B and Y.
@@ -46,10 +51,9 @@ impl Level {
     }
 
     /// A unit of a lead. `cuts` has its part, from 0, and the number of parts: first for the short
-    /// list, which the light colour has on its odd columns, and then for the long one.
+    /// list, and then for the long one.
     pub fn unit(&self, rank: u32, mut cuts: [(usize, usize); 2]) -> Unit {
-        let short_half = usize::from(!even_colour_is_heavy(self.sizes));
-        cuts.rotate_left(short_half);
+        cuts.rotate_left(short_half(self.sizes));
         let weighted = |entry: Entry| RowHalf {
             set: entry.set,
             weight: entry.mirrored,
@@ -65,6 +69,6 @@ impl Level {
             weight: 1 + u8::from(y.rank.is_some_and(|own| own < rank)),
         };
         let ys = self.halves[1].up_to(rank).map(weighted).collect();
-        Unit { sizes: self.sizes, rows, short_half, xs, ys }
+        Unit { sizes: self.sizes, rows, parts: cuts.map(|(part, _)| part), xs, ys }
     }
 }

@@ -15,6 +15,8 @@ use std::ops::Range;
 
 use super::sizes::Sizes;
 use level::Level;
+#[cfg(test)]
+pub(crate) use level::short_half;
 pub(crate) use rank::{key, outside_in, twin};
 
 /// A set of lines of the even colour, with its part in the weight of a term.
@@ -46,8 +48,8 @@ pub(crate) struct Unit {
     pub sizes: Sizes,
     /// A, then B.
     pub rows: [Vec<RowHalf>; 2],
-    /// Which of those two lists its [neighbours](Units::neighbours) have other parts of.
-    pub short_half: usize,
+    /// Which part it has of each of those two lists of its lead.
+    pub parts: [usize; 2],
     /// One set, or on a board of even size a set and its twin.
     pub xs: Vec<Weighted>,
     pub ys: Vec<Weighted>,
@@ -66,6 +68,26 @@ struct Lead {
 impl Lead {
     fn units(&self) -> usize {
         self.parts[0] * self.parts[1]
+    }
+}
+
+/// The units of one lead. They differ only in their parts of its two lists of row sets.
+pub(crate) struct Neighbours {
+    pub units: Range<usize>,
+    short_parts: usize,
+}
+
+/// Which part a unit has of its lead's short list, and which of the long one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Parts {
+    pub short: usize,
+    pub long: usize,
+}
+
+impl Neighbours {
+    pub fn parts(&self, unit: usize) -> Parts {
+        let index = unit - self.units.start;
+        Parts { short: index % self.short_parts, long: index / self.short_parts }
     }
 }
 
@@ -95,6 +117,11 @@ fn units_wanted(n: usize) -> u128 {
 
 impl Units {
     pub fn new(n: usize) -> Units {
+        Units::cut(n, units_wanted(n), MOST_PARTS)
+    }
+
+    /// The plan with other numbers of units and parts, which lets a test cut small boards finely.
+    pub fn cut(n: usize, units_wanted: u128, most_parts: usize) -> Units {
         let is_used = |sizes: &Sizes| n % 2 == 1 || 4 * sizes.even >= n;
         let levels: Vec<Level> =
             Sizes::all(n).into_iter().filter(is_used).map(Level::new).collect();
@@ -106,8 +133,8 @@ impl Units {
         let total: u128 = costs.iter().map(|&(.., cost)| u128::from(cost)).sum();
 
         let lead = |&(level, rank, cost): &(usize, u32, u64)| {
-            let wanted = (u128::from(cost) * units_wanted(n)).div_ceil(total) as usize;
-            let long = wanted.div_ceil(MOST_PARTS);
+            let wanted = (u128::from(cost) * units_wanted).div_ceil(total) as usize;
+            let long = wanted.div_ceil(most_parts);
             let short = wanted.div_ceil(long);
             let unit_cost = cost.div_ceil((short * long) as u64);
             Lead { level, rank, parts: [short, long], first_unit: 0, unit_cost }
@@ -152,16 +179,15 @@ impl Units {
     }
 
     pub fn unit(&self, unit: usize) -> Unit {
-        let lead = self.lead(unit);
-        let (index, [short, long]) = (unit - lead.first_unit, lead.parts);
-        self.levels[lead.level].unit(lead.rank, [(index % short, short), (index / short, long)])
+        let Lead { level, rank, parts: [shorts, longs], .. } = *self.lead(unit);
+        let Parts { short, long } = self.neighbours(unit).parts(unit);
+        self.levels[level].unit(rank, [(short, shorts), (long, longs)])
     }
 
-    /// The units that differ from this one only in their short list, and the unit itself.
-    pub fn neighbours(&self, unit: usize) -> Range<usize> {
-        let Lead { first_unit, parts: [short, _], .. } = *self.lead(unit);
-        let first = unit - (unit - first_unit) % short;
-        first..first + short
+    pub fn neighbours(&self, unit: usize) -> Neighbours {
+        let lead = self.lead(unit);
+        let units = lead.first_unit..lead.first_unit + lead.units();
+        Neighbours { units, short_parts: lead.parts[0] }
     }
 
     /// The unit at `position`, in [0, 1), along the plan's cost, and the inverse of its share.

@@ -95,7 +95,8 @@ fn total_weight(Unit { rows: [a, b], xs, ys, .. }: &Unit) -> u128 {
 fn check_cuts(units: &Units, lead: &Lead, random: &mut impl Rng) {
     let (whole, [short, long]) = (uncut(units, lead), lead.parts);
     let unit = |column: usize, row: usize| units.unit(lead.first_unit + row * short + column);
-    let (short_half, long_half) = (whole.short_half, 1 - whole.short_half);
+    let short_half = super::short_half(whole.sizes);
+    let long_half = 1 - short_half;
     let shorts = Vec::from_iter((0..short).map(|column| unit(column, 0).rows[short_half].clone()));
     let longs = Vec::from_iter((0..long).map(|row| unit(0, row).rows[long_half].clone()));
     assert!(shorts.concat() == whole.rows[short_half] && longs.concat() == whole.rows[long_half]);
