@@ -70,8 +70,11 @@ impl Board {
 
     /// The same, for queens that attack by these rules.
     pub fn fault_under(&self, rules: Rules) -> Option<Fault> {
-        let further = || check::further_attacks(self.n, &self.queens, rules).next();
-        self.fault().or_else(|| further().map(Fault::Attack))
+        let fault = self.fault();
+        if fault.is_some() || rules.is_ordinary() {
+            return fault;
+        }
+        check::further_attacks(self.n, &self.queens, rules).next().map(Fault::Attack)
     }
 }
 

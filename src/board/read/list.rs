@@ -63,7 +63,8 @@ pub fn is_permutation(list: &[u32]) -> bool {
 }
 
 pub fn is_solution(list: &[u32]) -> bool {
-    is_permutation(list) && columns(list, list.len(), 0).is_ok_and(|board| board.fault().is_none())
+    let board = || columns(list, Extent::of(list), list.len(), 0);
+    is_permutation(list) && board().is_ok_and(|board| board.fault().is_none())
 }
 
 /// The digits of a text that has nothing else, such as `15863724`.
@@ -102,9 +103,10 @@ pub struct Evidence {
 /// The board that a list is plainly meant as.
 pub fn board(list: &[u32], line: u64, evidence: Evidence) -> Result<Board> {
     // A list that is too short for its own numbers, but not for the stated size, lacks rows.
-    let side = Extent::of(list).side();
+    let extent = Extent::of(list);
+    let side = extent.side();
     let n = evidence.size.filter(|&n| list.len() < side && side <= n).unwrap_or(list.len());
-    let board = columns(list, n, line)?;
+    let board = columns(list, extent, n, line)?;
     if evidence.is_declared {
         return Ok(board);
     }
@@ -121,8 +123,7 @@ pub fn board(list: &[u32], line: u64, evidence: Evidence) -> Result<Board> {
 }
 
 /// The n x n board whose top rows have their queens in these columns.
-fn columns(list: &[u32], n: usize, line: u64) -> Result<Board> {
-    let extent = Extent::of(list);
+fn columns(list: &[u32], extent: Extent, n: usize, line: u64) -> Result<Board> {
     extent.fit(n, line)?;
     let square = |(row, &column)| Square::new(row, extent.index(column));
     Ok(Board { n, queens: list.iter().enumerate().map(square).collect() })

@@ -1,6 +1,7 @@
 //! `nq-par check`
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::fmt::Write as _;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::Resettable;
@@ -8,8 +9,9 @@ use clap::{Arg, Args, ValueEnum};
 use nq_par::board::{Board, Boards, Constraints, InputFormat, Picture};
 
 use super::ConstraintArgs;
-use super::constraints::{file_name, open, unreadable};
+use super::constraints::{open, unreadable};
 use super::output::{MAX_SHEET_BOARDS, write_pictures};
+use super::remarks::Remarks;
 use super::repeats::Repeats;
 use super::verdict::Verdict;
 use crate::args::{QuietArg, RulesArgs, parse_size};
@@ -89,6 +91,7 @@ pub(super) fn run(args: &CheckArgs) -> Exit {
         gives_places: has_puzzle || !reads_input || args.files.len() > 1,
         checked: 0,
         invalid: 0,
+        sentence: String::new(),
         repeats: Repeats::default(),
         pictures: Vec::new(),
     };
@@ -115,6 +118,8 @@ struct Check<'a> {
     gives_places: bool,
     checked: u64,
     invalid: u64,
+    /// The latest verdict as a line of text. It may go to both streams, and is worded only once.
+    sentence: String,
     repeats: Repeats,
     pictures: Vec<Picture>,
 }
@@ -157,7 +162,7 @@ impl Check<'_> {
         if let Some(format) = self.format {
             boards = boards.format(format);
         }
-        let mut remarks = BufWriter::new(io::stderr());
+        let mut remarks = Remarks::on(file);
         while self.pictures.len() <= MAX_SHEET_BOARDS {
             match boards.next() {
                 Some(Ok(board)) => self.board(board, (file, boards.line()), out, &mut remarks)?,
@@ -173,14 +178,16 @@ impl Check<'_> {
         board: Board,
         (file, line): (&Path, u64),
         out: &mut Results,
-        remarks: &mut impl Write,
+        remarks: &mut Remarks,
     ) -> io::Result<()> {
         let verdict = Verdict::on(&board, self.puzzle.as_ref(), self.args.rules.get());
         let (is_valid, is_quiet) = (verdict.is_valid(), self.args.quiet.quiet);
         self.checked += 1;
         self.invalid += u64::from(!is_valid);
+        self.sentence.clear();
+        _ = writeln!(self.sentence, "{verdict}");
         match self.args.format {
-            Verdicts::Text => writeln!(out, "{verdict}")?,
+            Verdicts::Text => out.write_all(self.sentence.as_bytes())?,
             Verdicts::Json => verdict.write_json(self.gives_places.then_some((file, line)), out)?,
             Verdicts::Svg => {
                 let picture = Picture::of_board_under(&board, self.args.rules.get());
@@ -188,9 +195,7 @@ impl Check<'_> {
             }
         }
         if !is_quiet && (self.gives_places || !is_valid) {
-            // One write for each line keeps it whole. Losing it is no reason to lose a verdict.
-            let remark = format!("{}, line {line}: {verdict}\n", file_name(file));
-            _ = remarks.write_all(remark.as_bytes());
+            remarks.add(line, &self.sentence);
         }
         if is_valid && !is_quiet {
             self.repeats.add(board);

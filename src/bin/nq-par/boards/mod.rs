@@ -4,6 +4,7 @@ mod check;
 mod constraints;
 mod list;
 mod output;
+mod remarks;
 mod repeats;
 mod solve;
 mod terminal;
