@@ -47,7 +47,7 @@ class Started:
         except OSError as error:
             sys.exit(f"cannot run {error.filename}: {error.strerror}")
 
-    def finish(self, may_stop: bool = False) -> Run:
+    def finish(self, may_stop: bool = False, good_statuses: tuple[int, ...] = (0,)) -> Run:
         """A stop signal is passed on to the command, so that it can save and is not left behind."""
 
         def pass_on(number: int, _frame: object) -> None:
@@ -60,7 +60,7 @@ class Started:
         seconds = time.perf_counter() - self.started
         self.process.returncode = os.waitstatus_to_exitcode(status)
         is_stopped = self.process.returncode - 128 in STOP_SIGNALS
-        if self.process.returncode != 0 and not (may_stop and is_stopped):
+        if self.process.returncode not in good_statuses and not (may_stop and is_stopped):
             sys.exit(f"{' '.join(self.command)} ended with status {self.process.returncode}")
         with self.output:
             self.output.seek(0)

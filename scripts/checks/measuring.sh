@@ -32,6 +32,12 @@ table=(scripts/table.py --threads 1 --output "$results/table.json")
 refuses 'did not print Q(8) = 92' compare wrong 8 'echo 91'
 compare 'nq-par backtrack' 14..15 '{nq-par} {n} --threads 1 --engine backtrack --quiet'
 
+same_units=(scripts/same_units.py --other target/release/nq-par --core "$core" --n 16)
+same_units+=(--output "$results/same-units.jsonl")
+refuses 'the plan has only the units' "${same_units[@]}" --units 1000000
+"${same_units[@]}" --units 1..3 7
+grep '"units": \["1..3", "7..7"\]' "$results/same-units.jsonl"
+
 target/release/nq-par --n 12 --row-set 0x996 --checkpoint "$results/part.ckpt" --quiet >/dev/null
 refuses 'not a count of the whole board' "${table[@]}" --finished "$results/part.ckpt"
 

@@ -1,0 +1,124 @@
+#!/usr/bin/env python3
+"""Times two builds of nq-par on the same units of a board, and checks that their counts agree.
+
+    scripts/same_units.py --other OLD/nq-par --n 20
+    scripts/same_units.py --other OLD/nq-par --n 26 --units 3000..3007 12000..12007
+    scripts/same_units.py --other OLD/nq-par --n 28 --units 30569..30578 --threads 64
+
+Each build resumes a temporary checkpoint that lacks only those units. Both start together on one
+core, where they meet the same conditions, and their CPU times are compared. Each run of this script
+adds a line to its file of results. It needs Linux, taskset and setsid.
+"""
+
+import argparse
+import json
+import re
+import sys
+import tempfile
+import zlib
+from pathlib import Path
+
+from measuring import Started, describe_machine, parser, positive, significant, sizes
+
+HEADER_LINES = 10
+
+# The other units have made-up counts, so nq-par rightly says that the total fails its check.
+FINISHED_STATUSES = (0, 1)
+
+
+def header_of(program: str, n: int, scratch: Path) -> list[str]:
+    """The header that the program writes for this board, from a run that soon stops."""
+    command = [program, str(n), "--quiet", "--threads=1", "--time-limit=1s"]
+    Started([*command, "--checkpoint", str(scratch)]).finish(may_stop=True)
+    return scratch.read_text("utf-8").splitlines(keepends=True)[:HEADER_LINES]
+
+
+def chosen_units(header: list[str], ranges: list[range]) -> tuple[set[int], set[int]]:
+    """The units to count, and all the other units of the plan."""
+    planned = next(range(int(line.split()[1])) for line in header if line.startswith("units "))
+    chosen = {unit for units in ranges or [planned] for unit in units}
+    if max(chosen) not in planned:
+        sys.exit(f"the plan has only the units 0 to {planned[-1]}")
+    return chosen, set(planned) - chosen
+
+
+def checkpoint_holding(header: list[str], units: set[int]) -> str:
+    """The text of a checkpoint with a made-up count for each unit: see checkpoint-format.md."""
+    header_checksum = zlib.crc32("".join(header[:-1]).encode())
+    entries = (f"{unit} 0 1" for unit in sorted(units))
+    lines = (f"{entry} {zlib.crc32(entry.encode(), header_checksum):08x}\n" for entry in entries)
+    return "".join([*header, *lines])
+
+
+def counts_of(checkpoint: Path, units: set[int]) -> dict[int, int]:
+    entries = re.findall(r"^(\d+) (\d+) \d+ \w+$", checkpoint.read_text("utf-8"), re.MULTILINE)
+    return {int(unit): int(count) for unit, count in entries if int(unit) in units}
+
+
+def resume(program: str, threads: int, checkpoint: Path, flags: argparse.Namespace) -> Started:
+    """Linux shares a core evenly between sessions, however many threads each of them has."""
+    command = ["setsid", program, str(flags.n), "--quiet", f"--threads={threads}"]
+    simd = ["--simd", flags.simd] if flags.simd else []
+    return Started([*command, *simd, "--checkpoint", str(checkpoint)], flags.core)
+
+
+def time_both(flags: argparse.Namespace, directory: Path) -> tuple[float, float]:
+    """The CPU seconds of this build, and of the other."""
+    header = header_of(flags.other, flags.n, directory / "header.ckpt")
+    chosen, the_rest = chosen_units(header, flags.units)
+    our_file, their_file = directory / "ours.ckpt", directory / "theirs.ckpt"
+    for file in (our_file, their_file):
+        file.write_text(checkpoint_holding(header, the_rest), "utf-8")
+
+    started = [
+        resume(flags.nq_par, flags.threads, our_file, flags),
+        resume(flags.other, 1, their_file, flags),
+    ]
+    try:
+        ours, theirs = (run.finish(good_statuses=FINISHED_STATUSES) for run in started)
+    finally:
+        for run in started:
+            run.process.kill()
+
+    our_counts = counts_of(our_file, chosen)
+    if set(our_counts) != chosen or our_counts != counts_of(their_file, chosen):
+        sys.exit("the two builds did not save the same counts for all of the units")
+    return ours.cpu_seconds, theirs.cpu_seconds
+
+
+def read_flags() -> argparse.Namespace:
+    flags = parser(__doc__, "same-units.jsonl")
+    flags.add_argument("--other", metavar="PROGRAM", required=True, help="it gets one thread")
+    flags.add_argument("--n", type=positive, required=True)
+    flags.add_argument("--units", type=sizes, nargs="+", default=[], help="default: all")
+    flags.add_argument(
+        "--threads", type=positive, default=1, help="they decide the size of a block; default: 1"
+    )
+    flags.add_argument("--simd", help="the back end of both; default: the best")
+    flags.add_argument("--core", type=int, default=0, help="the core of both; default: 0")
+    return flags.parse_args()
+
+
+def main() -> None:
+    flags = read_flags()
+    with tempfile.TemporaryDirectory() as directory:
+        ours, theirs = time_both(flags, Path(directory))
+    row = {
+        "n": flags.n,
+        "units": [f"{units[0]}..{units[-1]}" for units in flags.units] or "all",
+        "threads": flags.threads,
+        "simd": flags.simd or "best",
+        "cpu_seconds": significant(ours),
+        "other_cpu_seconds": significant(theirs),
+        "times_as_fast": significant(theirs / ours),
+        "program": Started([flags.nq_par, "--version"]).finish().output.strip(),
+        "other": Started([flags.other, "--version"]).finish().output.strip(),
+        "machine": describe_machine(),
+    }
+    with flags.output.open("a", encoding="utf-8") as results:
+        print(json.dumps(row), file=results)
+    print(f"n = {flags.n}: {ours:.2f} s against {theirs:.2f} s, {theirs / ours:.2f} times as fast")
+
+
+if __name__ == "__main__":
+    main()
