@@ -22,14 +22,14 @@ from measuring import Started, describe_machine, parser, positive, significant, 
 
 HEADER_LINES = 10
 
-# The other units have made-up counts, so nq-par rightly says that the total fails its check.
-FINISHED_STATUSES = (0, 1)
+# Exit statuses of nq-par. With made-up counts for the other units, a total rightly fails its check.
+DONE, FAILED_CHECK, OUT_OF_TIME = 0, 1, 3
 
 
 def header_of(program: str, n: int, scratch: Path) -> list[str]:
     """The header that the program writes for this board, from a run that soon stops."""
     command = [program, str(n), "--quiet", "--threads=1", "--time-limit=1s"]
-    Started([*command, "--checkpoint", str(scratch)]).finish(may_stop=True)
+    Started([*command, "--checkpoint", str(scratch)]).finish(good_statuses=(DONE, OUT_OF_TIME))
     return scratch.read_text("utf-8").splitlines(keepends=True)[:HEADER_LINES]
 
 
@@ -75,7 +75,7 @@ def time_both(flags: argparse.Namespace, directory: Path) -> tuple[float, float]
         resume(flags.other, 1, their_file, flags),
     ]
     try:
-        ours, theirs = (run.finish(good_statuses=FINISHED_STATUSES) for run in started)
+        ours, theirs = (run.finish(good_statuses=(DONE, FAILED_CHECK)) for run in started)
     finally:
         for run in started:
             run.process.kill()
