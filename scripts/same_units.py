@@ -3,7 +3,7 @@
 
     scripts/same_units.py --other OLD/nq-par --n 20
     scripts/same_units.py --other OLD/nq-par --n 26 --units 3000..3007 12000..12007
-    scripts/same_units.py --other OLD/nq-par --n 28 --units 30569..30578 --threads 64
+    scripts/same_units.py --other OLD/nq-par --n 28 --units 30569..30578 --threads 32
 
 Each build resumes a temporary checkpoint that lacks only those units. Both start together on one
 core, where they meet the same conditions, and their CPU times are compared. Each run of this script
@@ -21,6 +21,9 @@ from pathlib import Path
 from measuring import Started, describe_machine, parser, positive, significant, sizes
 
 HEADER_LINES = 10
+
+# On one core, nq-par starts no more threads than this, and sizes its blocks for those.
+MOST_THREADS = 32
 
 # Exit statuses of nq-par. With made-up counts for the other units, a total rightly fails its check.
 DONE, FAILED_CHECK, OUT_OF_TIME = 0, 1, 3
@@ -96,7 +99,10 @@ def read_flags() -> argparse.Namespace:
     )
     flags.add_argument("--simd", help="the back end of both; default: the best")
     flags.add_argument("--core", type=int, default=0, help="the core of both; default: 0")
-    return flags.parse_args()
+    given = flags.parse_args()
+    if given.threads > MOST_THREADS:
+        flags.error(f"nq-par starts at most {MOST_THREADS} threads on one core")
+    return given
 
 
 def main() -> None:
