@@ -11,7 +11,6 @@ import re
 import subprocess
 import tempfile
 import time
-import zlib
 from pathlib import Path
 
 import measuring
@@ -21,11 +20,9 @@ MADE_UP_COUNT = 263_000_000_000_000
 MADE_UP_MILLISECONDS = 142_000
 
 
-def write_files(directory: Path, header: str, files: int) -> int:
+def write_files(directory: Path, header: list[str], files: int) -> int:
     """Fills all but the last fiftieth of the plan, in so many files. Gives the units in them."""
-    fields = header.splitlines(keepends=True)
-    seed = zlib.crc32("".join(fields[:9]).encode())
-    units = int(fields[6].split()[1]) * 49 // 50
+    units = measuring.planned_units(header) * 49 // 50
     for index in range(files):
         entries = [
             f"asked shard={index + 1}/{files} campaign",
@@ -33,8 +30,7 @@ def write_files(directory: Path, header: str, files: int) -> int:
         ]
         own = range(units * index // files, units * (index + 1) // files)
         entries += [f"{unit} {MADE_UP_COUNT + unit} {MADE_UP_MILLISECONDS}" for unit in own]
-        lines = [f"{entry} {zlib.crc32(entry.encode(), seed):08x}\n" for entry in entries]
-        (directory / f"count-{index + 1}.ckpt").write_text(header + "".join(lines), "ascii")
+        measuring.write_checkpoint(directory / f"count-{index + 1}.ckpt", header, entries)
     return units
 
 
@@ -64,9 +60,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as name:
             directory = Path(name)
             measuring.Started([nq_par, str(arguments.n), "--campaign", name, "--begin"]).finish()
-            header = next(directory.glob("*.ckpt")).read_text("ascii").splitlines(keepends=True)
+            header = measuring.read_header(next(directory.glob("*.ckpt")))
             _, memory_when_empty = start_counting(nq_par, directory, files)
-            units = write_files(directory, "".join(header[:10]), files)
+            units = write_files(directory, header, files)
 
             seconds, memory = start_counting(nq_par, directory, files)
             status = measuring.Started([nq_par, "status", name]).finish()

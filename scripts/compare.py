@@ -19,7 +19,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from measuring import Json, Report, Run, Started, parser, positive, published_counts, sizes
+from measuring import (
+    Json,
+    Report,
+    Run,
+    Started,
+    finish_all,
+    parser,
+    positive,
+    published_counts,
+    sizes,
+)
 
 
 @dataclass(frozen=True)
@@ -50,12 +60,7 @@ def time_pair(
     """The CPU seconds of both, for each round."""
     rounds: list[tuple[float, float]] = []
     while not rounds or (len(rounds) < flags.rounds and sum(map(sum, rounds)) < flags.seconds):
-        started = [Started(counter.command(n), flags.core) for counter in pair]
-        try:
-            runs = [process.finish() for process in started]
-        finally:
-            for process in started:
-                process.process.kill()
+        runs = finish_all([Started(counter.command(n), flags.core) for counter in pair])
         for counter, run in zip(pair, runs, strict=True):
             check_answer(counter, run, n, count)
         rounds.append((runs[0].cpu_seconds, runs[1].cpu_seconds))

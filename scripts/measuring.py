@@ -11,6 +11,8 @@ import subprocess
 import sys
 import tempfile
 import time
+import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
@@ -22,6 +24,9 @@ RESULTS = ROOT / "results"
 Json = dict[str, Any]
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+# The length of a checkpoint's header, whose last line is the checksum of the others.
+HEADER_LINES = 10
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,15 @@ class Started:
             return Run(self.output.read(), seconds, usage.ru_utime + usage.ru_stime)
 
 
+def finish_all(started: list[Started], good_statuses: tuple[int, ...] = (0,)) -> list[Run]:
+    """If one command fails, the others are not left running."""
+    try:
+        return [command.finish(good_statuses=good_statuses) for command in started]
+    finally:
+        for command in started:
+            command.process.kill()
+
+
 def run_for_json(nq_par: str, *arguments: object, may_stop: bool = False) -> tuple[Json, Run]:
     """Runs nq-par, which exits 1 and so ends the script if a count fails its check."""
     run = Started([nq_par, *map(str, arguments), "--quiet", "--format", "json"]).finish(may_stop)
@@ -79,11 +93,30 @@ def published_counts() -> dict[int, int]:
         return {int(row["n"]): int(row["value"]) for row in rows if row["sequence"] == "A000170"}
 
 
+def read_header(checkpoint: Path) -> list[str]:
+    return checkpoint.read_text("utf-8").splitlines(keepends=True)[:HEADER_LINES]
+
+
+def planned_units(header: list[str]) -> int:
+    return next(int(line.split()[1]) for line in header if line.startswith("units "))
+
+
+def write_checkpoint(path: Path, header: list[str], entries: Iterable[str]) -> None:
+    """Gives each entry its checksum, as docs/checkpoint-format.md defines it."""
+    header_checksum = zlib.crc32("".join(header[:-1]).encode())
+    lines = (f"{entry} {zlib.crc32(entry.encode(), header_checksum):08x}\n" for entry in entries)
+    path.write_text("".join([*header, *lines]), "ascii")
+
+
+def saved_units(checkpoint: Path) -> dict[int, tuple[int, int]]:
+    """The count and the milliseconds of each unit in a checkpoint."""
+    entries = re.findall(r"^(\d+) (\d+) (\d+) \w+$", checkpoint.read_text("utf-8"), re.MULTILINE)
+    return {int(unit): (int(count), int(taken)) for unit, count, taken in entries}
+
+
 def unit_seconds(checkpoint: Path) -> list[float]:
     """How long each unit of a checkpoint took on its thread, in the plan's order."""
-    records = re.findall(r"^(\d+) \d+ (\d+) \w+$", checkpoint.read_text("utf-8"), re.MULTILINE)
-    milliseconds = {int(unit): int(taken) for unit, taken in records}
-    return [milliseconds[unit] / 1000 for unit in sorted(milliseconds)]
+    return [taken / 1000 for _, (_, taken) in sorted(saved_units(checkpoint).items())]
 
 
 def sizes(text: str) -> range:

@@ -12,15 +12,23 @@ adds a line to its file of results. It needs Linux, taskset and setsid.
 
 import argparse
 import json
-import re
 import sys
 import tempfile
-import zlib
 from pathlib import Path
 
-from measuring import Started, describe_machine, parser, positive, significant, sizes
-
-HEADER_LINES = 10
+from measuring import (
+    Started,
+    describe_machine,
+    finish_all,
+    parser,
+    planned_units,
+    positive,
+    read_header,
+    saved_units,
+    significant,
+    sizes,
+    write_checkpoint,
+)
 
 # On one core, nq-par starts no more threads than this, and sizes its blocks for those.
 MOST_THREADS = 32
@@ -33,33 +41,24 @@ def header_of(program: str, n: int, scratch: Path) -> list[str]:
     """The header that the program writes for this board, from a run that soon stops."""
     command = [program, str(n), "--quiet", "--threads=1", "--time-limit=1s"]
     Started([*command, "--checkpoint", str(scratch)]).finish(good_statuses=(DONE, OUT_OF_TIME))
-    return scratch.read_text("utf-8").splitlines(keepends=True)[:HEADER_LINES]
+    return read_header(scratch)
 
 
 def chosen_units(header: list[str], ranges: list[range]) -> tuple[set[int], set[int]]:
     """The units to count, and all the other units of the plan."""
-    planned = next(range(int(line.split()[1])) for line in header if line.startswith("units "))
+    planned = range(planned_units(header))
     chosen = {unit for units in ranges or [planned] for unit in units}
     if max(chosen) not in planned:
         sys.exit(f"the plan has only the units 0 to {planned[-1]}")
     return chosen, set(planned) - chosen
 
 
-def checkpoint_holding(header: list[str], units: set[int]) -> str:
-    """The text of a checkpoint with a made-up count for each unit: see checkpoint-format.md."""
-    header_checksum = zlib.crc32("".join(header[:-1]).encode())
-    entries = (f"{unit} 0 1" for unit in sorted(units))
-    lines = (f"{entry} {zlib.crc32(entry.encode(), header_checksum):08x}\n" for entry in entries)
-    return "".join([*header, *lines])
-
-
 def counts_of(checkpoint: Path, units: set[int]) -> dict[int, int]:
-    entries = re.findall(r"^(\d+) (\d+) \d+ \w+$", checkpoint.read_text("utf-8"), re.MULTILINE)
-    return {int(unit): int(count) for unit, count in entries if int(unit) in units}
+    return {unit: count for unit, (count, _) in saved_units(checkpoint).items() if unit in units}
 
 
 def resume(program: str, threads: int, checkpoint: Path, flags: argparse.Namespace) -> Started:
-    """Linux shares a core evenly between sessions, however many threads each of them has."""
+    """With setsid, Linux gives each build half of the core, however many threads it has."""
     command = ["setsid", program, str(flags.n), "--quiet", f"--threads={threads}"]
     simd = ["--simd", flags.simd] if flags.simd else []
     return Started([*command, *simd, "--checkpoint", str(checkpoint)], flags.core)
@@ -70,18 +69,15 @@ def time_both(flags: argparse.Namespace, directory: Path) -> tuple[float, float]
     header = header_of(flags.other, flags.n, directory / "header.ckpt")
     chosen, the_rest = chosen_units(header, flags.units)
     our_file, their_file = directory / "ours.ckpt", directory / "theirs.ckpt"
+    made_up = [f"{unit} 0 1" for unit in sorted(the_rest)]
     for file in (our_file, their_file):
-        file.write_text(checkpoint_holding(header, the_rest), "utf-8")
+        write_checkpoint(file, header, made_up)
 
     started = [
         resume(flags.nq_par, flags.threads, our_file, flags),
         resume(flags.other, 1, their_file, flags),
     ]
-    try:
-        ours, theirs = (run.finish(good_statuses=(DONE, FAILED_CHECK)) for run in started)
-    finally:
-        for run in started:
-            run.process.kill()
+    ours, theirs = finish_all(started, good_statuses=(DONE, FAILED_CHECK))
 
     our_counts = counts_of(our_file, chosen)
     if set(our_counts) != chosen or our_counts != counts_of(their_file, chosen):

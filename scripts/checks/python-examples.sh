@@ -33,6 +33,10 @@ expect "$(example $format "$work/count.ckpt")" "$(digest_of "$work/count.ckpt")"
 expect "$(example $format "$work/table.ckpt")" "$(digest_of "$work/table.ckpt")"
 expect "$(example $format $old)" "$(digest_of $old)"$'\n227514171973736 from 4588 of 4588 units'
 
+# The published folder is another count of the same plan, so each unit must agree.
+published=$(digest_of results/q24)
+expect "$published" "$(digest_of $old)"
+
 # No test can count Q(27) or Q(29), so they take the places of two small counts. The last size is
 # unfinished, and its gap is what makes pandas choose floats.
 q27=234907967154122528 q29=28898919943828158328

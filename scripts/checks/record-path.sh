@@ -17,10 +17,3 @@ cargo test --locked --release --lib -- --ignored record_boards 2>&1 | tee /dev/s
 for method in search rerun; do
     "$nq_par" verify "$counted" --sample 4 --method "$method" --no-checkpoint
 done
-
-# The published folder is another count of the same plan, so each unit must agree.
-digest() {
-    "$nq_par" merge "$1" --format json | grep -Eo '"digest":"[0-9a-f]{64}"'
-}
-published=$(digest results/q24)
-[[ $published == "$(digest "$counted")" ]]
