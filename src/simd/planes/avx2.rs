@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref, pod_read_unaligned};
 
-use super::{PAIRS, Planes, turn_over_bytes};
+use super::{PAIRS, Planes};
 use crate::simd::slabs::Slab;
 use crate::simd::tokens::Avx2;
 
@@ -19,6 +19,28 @@ macro_rules! registers {
     };
 }
 
+impl Avx2 {
+    /// Doubles the nodes that a byte has bits of. It swaps the bits `low` of each byte of `b` with
+    /// those that lie `BY` higher in `a`, and then interleaves their bytes within each half.
+    #[inline(always)]
+    fn merge<const BY: i32>(self, [a, b]: [__m256i; 2], low: i8) -> [__m256i; 2] {
+        registers! {
+            let differ = _mm256_xor_si256(_mm256_srli_epi64::<BY>(a), b);
+            let differ = _mm256_and_si256(differ, _mm256_set1_epi8(low));
+            let a = _mm256_xor_si256(a, _mm256_slli_epi64::<BY>(differ));
+            let b = _mm256_xor_si256(b, differ);
+            [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
+        }
+    }
+
+    /// Brings the four bytes of each pair in a sum together: the first lane's two, then the second's.
+    #[inline(always)]
+    fn by_pair(self, sum: __m256i) -> __m256i {
+        let by_turns = cast([[0u8, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15]; 2]);
+        registers!(_mm256_shuffle_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(sum), by_turns))
+    }
+}
+
 impl Planes for Avx2 {
     type Word = __m256i;
 
@@ -26,54 +48,20 @@ impl Planes for Avx2 {
     const KEPT_WORDS: usize = 12;
     const SUM_WORDS: usize = 48;
 
-    /// Each slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32
-    /// are in reverse.
+    /// A slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32 are in
+    /// reverse.
     #[inline(always)]
-    fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4] {
-        let slabs: [[__m128i; 4]; 4] = cast(nodes);
-        let mut v: [__m256i; 8] = cast([0u64; 32]);
-        // Register i gets node i of each slab.
-        for i in 0..4 {
-            registers! {
-                let even = _mm256_set_m128i(slabs[2][i], slabs[0][i]);
-                let odd = _mm256_set_m128i(slabs[3][i], slabs[1][i]);
-                v[2 * i] = _mm256_unpacklo_epi64(even, odd);
-                v[2 * i + 1] = _mm256_unpackhi_epi64(even, odd);
-            }
-        }
-        let v = turn_over_bytes(
-            v,
-            #[inline(always)]
-            |a, b, shift, low| {
-                registers! {
-                    let shift = _mm_cvtsi32_si128(shift.into());
-                    let differ = _mm256_xor_si256(_mm256_srl_epi64(a, shift), b);
-                    let differ = _mm256_and_si256(differ, _mm256_set1_epi8(low as i8));
-                    [_mm256_xor_si256(a, _mm256_sll_epi64(differ, shift)), _mm256_xor_si256(b, differ)]
-                }
-            },
-            #[inline(always)]
-            |a, b, bytes| {
-                registers!(match bytes {
-                    1 => [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)],
-                    2 => [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)],
-                    _ => [_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)],
-                })
-            },
-        );
+    fn turn_over(self, nodes: &[Slab], planes: &mut [Slab]) {
+        let [a, b] = self.merge::<2>(self.merge::<4>(cast(nodes[0]), 0x0f), 0x33);
+        // Each half now has four nodes. The last merge needs each four in a register of their own.
+        let fours = registers! {
+            let [a, b] = [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)];
+            [_mm256_permute2x128_si256::<0x20>(a, b), _mm256_permute2x128_si256::<0x31>(a, b)]
+        };
+        let [falling, rising] = self.merge::<1>(fours, 0x55);
         let backwards = cast([[15u8, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0]; 2]);
-        let mut planes: [[__m256i; 2]; 4] = cast([0u64; 32]);
-        for slab in 0..2 {
-            registers! {
-                let [a, b] = [v[4 * slab + 1], v[4 * slab]];
-                let [a, b] = [_mm256_shuffle_epi8(a, backwards), _mm256_shuffle_epi8(b, backwards)];
-                for (half, [a, b]) in [[a, b], [v[4 * slab + 2], v[4 * slab + 3]]].into_iter().enumerate() {
-                    planes[slab][half] = _mm256_permute2x128_si256::<0x20>(a, b);
-                    planes[slab + 2][half] = _mm256_permute2x128_si256::<0x31>(a, b);
-                }
-            }
-        }
-        cast(planes)
+        let [low, high]: [__m128i; 2] = cast(registers!(_mm256_shuffle_epi8(falling, backwards)));
+        planes[0] = cast([cast([high, low]), rising]);
     }
 
     #[inline(always)]
@@ -107,15 +95,26 @@ impl Planes for Avx2 {
 
     #[inline(always)]
     fn gate(self, lanes: [[bool; 2]; PAIRS]) -> __m256i {
-        cast([lanes.map(|pair| pair.map(u8::from)); 2])
+        cast(lanes.map(|pair| pair.map(|heeded| [u8::from(heeded); 2])))
     }
 
     #[inline(always)]
     fn add(self, cells: &mut [u32; PAIRS], sum: __m256i, gate: __m256i) {
         registers! {
-            let [low, high]: [__m128i; 2] = cast(_mm256_maddubs_epi16(sum, gate));
-            let both = _mm256_cvtepu16_epi32(_mm_add_epi16(low, high));
+            let lanes = _mm256_maddubs_epi16(self.by_pair(sum), gate);
+            let both = _mm256_madd_epi16(lanes, _mm256_set1_epi16(1));
             *cells = cast(_mm256_add_epi32(cast(*cells), both));
+        }
+    }
+
+    #[inline(always)]
+    fn add_apart(self, cells: &mut [[u32; PAIRS]; 2], sum: __m256i, gates: [__m256i; 2]) {
+        let sum = self.by_pair(sum);
+        registers! {
+            let first = _mm256_maddubs_epi16(sum, gates[0]);
+            let second = _mm256_srli_epi32::<16>(_mm256_maddubs_epi16(sum, gates[1]));
+            cells[0] = cast(_mm256_add_epi32(cast(cells[0]), first));
+            cells[1] = cast(_mm256_add_epi32(cast(cells[1]), second));
         }
     }
 

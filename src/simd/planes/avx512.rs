@@ -55,6 +55,32 @@ impl<const POPCOUNT: bool> Avx512<POPCOUNT> {
         self.select(kept, v, registers!(_mm512_rolv_epi32(other, turn)))
     }
 
+    /// Transposes two matrices of 32 x 32 bits, one for each kind of diagonal, and reverses the
+    /// planes of the first.
+    #[inline(always)]
+    fn turn_over_by_bits(self, [a, b, c, d]: [__m512i; 4]) -> [__m512i; 4] {
+        let mut planes = [a; 4];
+        let halves = [each_lane!(lane => 2 * lane), each_lane!(lane => 2 * lane + 1)];
+        for (planes, half) in planes.chunks_exact_mut(2).zip(halves) {
+            let low = self.splat(0x0000_ffff_0000_ffff);
+            registers! {
+                let first = _mm512_permutex2var_epi32(a, half, b);
+                let second = _mm512_permutex2var_epi32(c, half, d);
+                planes[0] = self.select(low, first, _mm512_slli_epi32::<16>(second));
+                planes[1] = self.select(low, _mm512_srli_epi32::<16>(first), second);
+            }
+        }
+        for v in &mut planes {
+            *v = self.exchange::<1>(self.exchange::<2>(self.exchange::<4>(self.exchange::<8>(*v))));
+        }
+        let backwards = each_lane!(lane => 15 - lane);
+        [planes[0], planes[1]] = registers!([
+            _mm512_permutexvar_epi32(backwards, planes[1]),
+            _mm512_permutexvar_epi32(backwards, planes[0]),
+        ]);
+        planes
+    }
+
     /// Turns over each slab by itself, as eight matrices of 8 x 8 bits, and then interleaves the
     /// bytes of the four. Only for `POPCOUNT`, which proves VBMI and GFNI.
     #[inline(always)]
@@ -93,34 +119,14 @@ impl<const POPCOUNT: bool> Planes for Avx512<POPCOUNT> {
     const KEPT_WORDS: usize = 24;
     const SUM_WORDS: usize = 24;
 
-    /// Transposes two matrices of 32 x 32 bits, one for each kind of diagonal, and reverses the
-    /// planes of the first.
     #[inline(always)]
-    fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4] {
-        let [a, b, c, d]: [__m512i; 4] = cast(nodes);
-        if POPCOUNT {
-            return cast(self.turn_over_by_bytes([a, b, c, d]));
-        }
-        let mut planes = [a; 4];
-        let halves = [each_lane!(lane => 2 * lane), each_lane!(lane => 2 * lane + 1)];
-        for (planes, half) in planes.chunks_exact_mut(2).zip(halves) {
-            let low = self.splat(0x0000_ffff_0000_ffff);
-            registers! {
-                let first = _mm512_permutex2var_epi32(a, half, b);
-                let second = _mm512_permutex2var_epi32(c, half, d);
-                planes[0] = self.select(low, first, _mm512_slli_epi32::<16>(second));
-                planes[1] = self.select(low, _mm512_srli_epi32::<16>(first), second);
-            }
-        }
-        for v in &mut planes {
-            *v = self.exchange::<1>(self.exchange::<2>(self.exchange::<4>(self.exchange::<8>(*v))));
-        }
-        let backwards = each_lane!(lane => 15 - lane);
-        [planes[0], planes[1]] = registers!([
-            _mm512_permutexvar_epi32(backwards, planes[1]),
-            _mm512_permutexvar_epi32(backwards, planes[0]),
-        ]);
-        cast(planes)
+    fn turn_over(self, nodes: &[Slab], planes: &mut [Slab]) {
+        let nodes = pod_read_unaligned(cast_slice(&nodes[..4]));
+        let turned = match POPCOUNT {
+            true => self.turn_over_by_bytes(nodes),
+            false => self.turn_over_by_bits(nodes),
+        };
+        planes[..4].copy_from_slice(cast_slice(&turned));
     }
 
     #[inline(always)]

@@ -35,8 +35,8 @@ pub(crate) trait Planes: Slabs {
     /// How many words a sum has room for.
     const SUM_WORDS: usize;
 
-    /// Gives the planes of each word in the place of its nodes.
-    fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4];
+    /// Writes the planes of one word of nodes. Each of the two takes [`SLABS`](Self::SLABS) slabs.
+    fn turn_over(self, nodes: &[Slab], planes: &mut [Slab]);
 
     /// For each row r of 16, the nodes of one word that have neither bit `31 - falling - r` nor bit
     /// `32 + rising + r`. Both numbers are at most 16.
@@ -70,40 +70,6 @@ pub(crate) trait Planes: Slabs {
     fn transpose(self, rows: [[u32; PAIRS]; PAIRS]) -> [[u32; PAIRS]; PAIRS] {
         std::array::from_fn(|column| rows.map(|row| row[column]))
     }
-}
-
-/// Turns over the eight nodes that each 64-bit lane has in these registers. Register i then has, in
-/// each 128 bits, the planes of bits 16 i to 16 i + 15 of the first lane, and register 4 + i those
-/// of the second lane.
-///
-/// `exchange(a, b, shift, low)` swaps the bits `low` of each byte of `b` with those that lie
-/// `shift` higher in `a`. `zip(a, b, bytes)` interleaves pieces of that size.
-#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
-#[inline(always)]
-fn turn_over_bytes<R: Copy>(
-    mut v: [R; 8],
-    exchange: impl Fn(R, R, u8, u8) -> [R; 2],
-    zip: impl Fn(R, R, usize) -> [R; 2],
-) -> [R; 8] {
-    // Written out, since the compiler would keep these loops, and the registers in memory.
-    macro_rules! exchanges {
-        ($shift:literal, $low:literal: $($i:literal)*) => {
-            $([v[$i], v[$i + $shift]] = exchange(v[$i], v[$i + $shift], $shift, $low);)*
-        };
-    }
-    exchanges!(4, 0x0f: 0 1 2 3);
-    exchanges!(2, 0x33: 0 1 4 5);
-    exchanges!(1, 0x55: 0 2 4 6);
-    // Register j now has bit j of every byte.
-    macro_rules! zips {
-        ($($bytes:literal)*) => {$(
-            let [a, b] = [zip(v[0], v[1], $bytes), zip(v[2], v[3], $bytes)];
-            let [c, d] = [zip(v[4], v[5], $bytes), zip(v[6], v[7], $bytes)];
-            v = [a[0], b[0], c[0], d[0], a[1], b[1], c[1], d[1]];
-        )*};
-    }
-    zips!(1 2 4);
-    [v[0], v[4], v[2], v[6], v[1], v[5], v[3], v[7]]
 }
 
 /// The first of each pair, and then the second of each.

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::{cast, cast_ref, pod_read_unaligned};
 
-use super::{PAIRS, Planes, lanes_of, turn_over_bytes};
+use super::{PAIRS, Planes, lanes_of};
 use crate::simd::slabs::Slab;
 use crate::simd::tokens::Neon;
 
@@ -16,6 +16,20 @@ macro_rules! registers {
     };
 }
 
+impl Neon {
+    /// Doubles the nodes that a byte has bits of. It swaps the bits `low` of each byte of `b` with
+    /// those that lie `by` higher in `a`, and then interleaves their bytes.
+    #[inline(always)]
+    fn merge(self, [a, b]: [uint8x16_t; 2], by: i8, low: u8) -> [uint8x16_t; 2] {
+        registers! {
+            let (raised, lowered) = (vshlq_u8(b, vdupq_n_s8(by)), vshlq_u8(a, vdupq_n_s8(-by)));
+            let low = vdupq_n_u8(low);
+            let (a, b) = (vbslq_u8(low, a, raised), vbslq_u8(low, lowered, b));
+            [vzip1q_u8(a, b), vzip2q_u8(a, b)]
+        }
+    }
+}
+
 impl Planes for Neon {
     type Word = uint8x16_t;
 
@@ -23,43 +37,17 @@ impl Planes for Neon {
     const KEPT_WORDS: usize = 24;
     const SUM_WORDS: usize = 24;
 
-    /// Each slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32
+    /// A slab of nodes becomes a slab of planes, with a byte for each diagonal. The first 32
     /// are in reverse.
     #[inline(always)]
-    fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4] {
-        let mut slabs: [[[uint64x2_t; 4]; 2]; 2] = cast(nodes);
-        for [one, other] in &mut slabs {
-            // Register i gets node i of two slabs.
-            let mut v = [one[0]; 8];
-            for i in 0..4 {
-                v[2 * i] = registers!(vzip1q_u64(one[i], other[i]));
-                v[2 * i + 1] = registers!(vzip2q_u64(one[i], other[i]));
-            }
-            let v = turn_over_bytes(
-                v,
-                #[inline(always)]
-                |a, b, shift, low| {
-                    registers! {
-                        let (low, shift) = (cast(vdupq_n_u8(low)), vdupq_n_s64(shift.into()));
-                        let (raised, lowered) = (vshlq_u64(b, shift), vshlq_u64(a, vnegq_s64(shift)));
-                        [vbslq_u64(low, a, raised), vbslq_u64(low, lowered, b)]
-                    }
-                },
-                #[inline(always)]
-                |a, b, bytes| {
-                    registers!(match bytes {
-                        1 => cast([vzip1q_u8(cast(a), cast(b)), vzip2q_u8(cast(a), cast(b))]),
-                        2 => cast([vzip1q_u16(cast(a), cast(b)), vzip2q_u16(cast(a), cast(b))]),
-                        _ => cast([vzip1q_u32(cast(a), cast(b)), vzip2q_u32(cast(a), cast(b))]),
-                    })
-                },
-            );
-            let backwards = cast([15u8, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0]);
-            let reversed = |v: uint64x2_t| cast(registers!(vqtbl1q_u8(cast(v), backwards)));
-            *one = [reversed(v[1]), reversed(v[0]), v[2], v[3]];
-            *other = [reversed(v[5]), reversed(v[4]), v[6], v[7]];
-        }
-        cast(slabs)
+    fn turn_over(self, nodes: &[Slab], planes: &mut [Slab]) {
+        let [a, b, c, d] = cast(nodes[0]);
+        let [[a, c], [b, d]] =
+            [[a, c], [b, d]].map(|four| self.merge(self.merge(four, 4, 0x0f), 2, 0x33));
+        let (falling, rising) = (self.merge([a, b], 1, 0x55), self.merge([c, d], 1, 0x55));
+        let backwards = cast([15u8, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0]);
+        let [low, high] = falling.map(|half| registers!(vqtbl1q_u8(half, backwards)));
+        planes[0] = cast([[high, low], rising]);
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use bytemuck::{cast, cast_slice};
+use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
 use super::{PAIRS, Planes, lanes_of};
 use crate::simd::slabs::Slab;
@@ -20,8 +20,8 @@ impl Planes for Portable {
     /// Transposes two matrices of 32 x 32 bits side by side. Each u64 ends up with the plane of a
     /// falling diagonal in its low half, and that of a rising one in its high half.
     #[inline(always)]
-    fn turn_over(self, nodes: [Slab; 4]) -> [Slab; 4] {
-        let mut rows: [u64; 32] = cast(nodes);
+    fn turn_over(self, nodes: &[Slab], planes: &mut [Slab]) {
+        let mut rows: [u64; 32] = pod_read_unaligned(cast_slice(&nodes[..4]));
         for shift in [16, 8, 4, 2, 1] {
             let low = u64::MAX / ((1 << shift) + 1);
             for both in rows.chunks_exact_mut(2 * shift) {
@@ -32,7 +32,7 @@ impl Planes for Portable {
                 }
             }
         }
-        cast(rows)
+        planes[..4].copy_from_slice(&cast::<_, [Slab; 4]>(rows));
     }
 
     #[inline(always)]

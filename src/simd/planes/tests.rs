@@ -2,11 +2,12 @@
 
 use std::array::from_fn;
 
-use bytemuck::{Zeroable, cast};
+use bytemuck::{Zeroable, cast, cast_slice};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{PAIRS, Planes};
+use crate::simd::slabs::Slab;
 use crate::simd::{AnyBackend, Backend, OnBackend};
 
 #[derive(Clone, Copy, Debug)]
@@ -43,11 +44,12 @@ impl Case {
     }
 
     fn check<B: Planes>(&self, b: B) {
-        let planes = b.turn_over(cast(self.nodes));
         let square = cast::<_, [[u32; PAIRS]; PAIRS]>(self.nodes);
         assert_eq!(b.transpose(square), from_fn(|i| square.map(|row| row[i])));
         let pickers = [b.picker(self.rows), b.picker(self.rows.map(|[a, b]| [b, a]))];
-        for (planes, nodes) in planes.chunks(B::SLABS).zip(self.nodes.chunks(8 * B::SLABS)) {
+        for word in cast::<_, [Slab; 4]>(self.nodes).chunks(B::SLABS) {
+            let (nodes, planes) = (cast_slice(word), &mut [Slab::zeroed(); 4][..B::SLABS]);
+            b.turn_over(word, planes);
             let [first, second] = [0, 1].map(|i| {
                 b.pick(b.spare(planes, self.columns[i][0], self.columns[i][1]), pickers[i])
             });

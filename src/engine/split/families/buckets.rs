@@ -124,7 +124,7 @@ impl Finished for Entrance<'_> {
 pub(super) struct Tray<'a> {
     /// Its position in the phase.
     pub bucket: usize,
-    /// The nodes, dead ones behind them up to a whole word, and then a few more slabs.
+    /// They begin with the nodes, and dead ones behind them up to a whole word.
     pub slabs: &'a [Slab],
     pub nodes: usize,
 }

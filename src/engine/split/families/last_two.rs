@@ -36,7 +36,7 @@ pub(super) struct LastTwo<'a, P: Planes> {
     offset: usize,
     batches: usize,
     layout: Layout<P>,
-    planes: [[Slab; 4]; MOST_WORDS],
+    planes: [Slab; 4 * MOST_WORDS],
     /// For each free column in turn: the nodes that spare it in each lane's second row.
     second: Vec<P::Word>,
     /// For each pair of free columns, the sums that are not yet in its cells.
@@ -133,9 +133,9 @@ impl<'a, P: Planes> LastTwo<'a, P> {
                 for line in 0..4 {
                     prefetch(&self.columns.pairs, bucket.first_pair + 16 * line);
                 }
-                let fours = &nodes.as_chunks().0[..(W * P::SLABS).div_ceil(4)];
-                for (planes, &four) in self.planes.iter_mut().zip(fours) {
-                    *planes = self.p.turn_over(four);
+                let words = nodes[..W * P::SLABS].chunks_exact(P::SLABS);
+                for (nodes, planes) in words.zip(self.planes.chunks_exact_mut(P::SLABS)) {
+                    self.p.turn_over(nodes, planes);
                 }
                 self.take_turns::<B, W>(bucket, keep, cells);
             },
@@ -150,7 +150,7 @@ impl<'a, P: Planes> LastTwo<'a, P> {
         cells: &mut [[Cells; B]],
     ) {
         // The remainders here change nothing. They spare the loops their bounds checks.
-        let (p, offset, planes) = (self.p, self.offset % 2, self.planes.as_flattened());
+        let (p, offset, planes) = (self.p, self.offset % 2, &self.planes);
         let (layout, pickers) = (&self.layout, self.layout.pickers);
         let second: &mut [[[P::Word; B]; W]] = self.second.as_chunks_mut().0.as_chunks_mut().0;
         let mut pairs = &self.columns.pairs[bucket.first_pair..];
