@@ -39,13 +39,13 @@ class Run:
 
 
 class Started:
-    """A command that is running, perhaps pinned to one core."""
+    """A command that is running, perhaps pinned to some cores."""
 
-    def __init__(self, command: list[str], core: int | None = None) -> None:
+    def __init__(self, command: list[str], *cores: int) -> None:
         self.command = command
         # A file, since a full pipe would stall one command while another is waited for.
         self.output = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
-        pinning = [] if core is None else ["taskset", "--cpu-list", str(core)]
+        pinning = ["taskset", "--cpu-list", ",".join(map(str, cores))] if cores else []
         self.started = time.perf_counter()
         try:
             self.process = subprocess.Popen(pinning + command, stdout=self.output)

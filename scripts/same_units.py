@@ -4,10 +4,11 @@
     scripts/same_units.py --other OLD/nq-par --n 20
     scripts/same_units.py --other OLD/nq-par --n 26 --units 3000..3007 12000..12007
     scripts/same_units.py --other OLD/nq-par --n 28 --units 30569..30578 --threads 32
+    scripts/same_units.py --other OLD/nq-par --n 28 --units 30569..30578 --threads 64 --cores 0 1
 
-Each build resumes a temporary checkpoint that lacks only those units. Both start together on one
-core, where they meet the same conditions, and their CPU times are compared. Each run of this script
-adds a line to its file of results. It needs Linux, taskset and setsid.
+Each build resumes a temporary checkpoint that lacks only those units. Both start together on the
+same cores, where they meet the same conditions, and their CPU times are compared. Each run of this
+script adds a line to its file of results. It needs Linux, taskset and setsid.
 """
 
 import argparse
@@ -30,8 +31,8 @@ from measuring import (
     write_checkpoint,
 )
 
-# On one core, nq-par starts no more threads than this, and sizes its blocks for those.
-MOST_THREADS = 32
+# For each core, nq-par starts no more threads than this, and it sizes its blocks for those.
+THREADS_PER_CORE = 32
 
 # Exit statuses of nq-par. With made-up counts for the other units, a total rightly fails its check.
 DONE, FAILED_CHECK, OUT_OF_TIME = 0, 1, 3
@@ -58,10 +59,10 @@ def counts_of(checkpoint: Path, units: set[int]) -> dict[int, int]:
 
 
 def resume(program: str, threads: int, checkpoint: Path, flags: argparse.Namespace) -> Started:
-    """With setsid, Linux gives each build half of the core, however many threads it has."""
+    """With setsid, Linux gives each build half of the cores, however many threads it has."""
     command = ["setsid", program, str(flags.n), "--quiet", f"--threads={threads}"]
     simd = ["--simd", flags.simd] if flags.simd else []
-    return Started([*command, *simd, "--checkpoint", str(checkpoint)], flags.core)
+    return Started([*command, *simd, "--checkpoint", str(checkpoint)], *flags.cores)
 
 
 def time_both(flags: argparse.Namespace, directory: Path) -> tuple[float, float]:
@@ -75,7 +76,7 @@ def time_both(flags: argparse.Namespace, directory: Path) -> tuple[float, float]
 
     started = [
         resume(flags.nq_par, flags.threads, our_file, flags),
-        resume(flags.other, 1, their_file, flags),
+        resume(flags.other, len(flags.cores), their_file, flags),
     ]
     ours, theirs = finish_all(started, good_statuses=(DONE, FAILED_CHECK))
 
@@ -87,17 +88,17 @@ def time_both(flags: argparse.Namespace, directory: Path) -> tuple[float, float]
 
 def read_flags() -> argparse.Namespace:
     flags = parser(__doc__, "same-units.jsonl")
-    flags.add_argument("--other", metavar="PROGRAM", required=True, help="it gets one thread")
+    flags.add_argument("--other", metavar="PROGRAM", required=True, help="it gets a thread a core")
     flags.add_argument("--n", type=positive, required=True)
     flags.add_argument("--units", type=sizes, nargs="+", default=[], help="default: all")
     flags.add_argument(
         "--threads", type=positive, default=1, help="they decide the size of a block; default: 1"
     )
     flags.add_argument("--simd", help="the back end of both; default: the best")
-    flags.add_argument("--core", type=int, default=0, help="the core of both; default: 0")
+    flags.add_argument("--cores", type=int, nargs="+", default=[0], help="of both; default: 0")
     given = flags.parse_args()
-    if given.threads > MOST_THREADS:
-        flags.error(f"nq-par starts at most {MOST_THREADS} threads on one core")
+    if given.threads > THREADS_PER_CORE * len(given.cores):
+        flags.error(f"nq-par starts at most {THREADS_PER_CORE} threads for each of --cores")
     return given
 
 
@@ -109,6 +110,7 @@ def main() -> None:
         "n": flags.n,
         "units": [f"{units[0]}..{units[-1]}" for units in flags.units] or "all",
         "threads": flags.threads,
+        "cores": len(flags.cores),
         "simd": flags.simd or "best",
         "cpu_seconds": significant(ours),
         "other_cpu_seconds": significant(theirs),

@@ -32,7 +32,7 @@ table=(scripts/table.py --threads 1 --output "$results/table.json")
 refuses 'did not print Q(8) = 92' compare wrong 8 'echo 91'
 compare 'nq-par backtrack' 14..15 '{nq-par} {n} --threads 1 --engine backtrack --quiet'
 
-same_units=(scripts/same_units.py --other target/release/nq-par --core "$core" --n 16)
+same_units=(scripts/same_units.py --other target/release/nq-par --cores "$core" --n 16)
 same_units+=(--output "$results/same-units.jsonl")
 refuses 'the plan has only the units' "${same_units[@]}" --units 1000000
 "${same_units[@]}" --units 1..3 7
