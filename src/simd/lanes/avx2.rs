@@ -7,14 +7,15 @@ use super::Lanes;
 use crate::simd::tokens::Avx2;
 
 /// For each set of lanes that are left out, the numbers of the others. AVX2 cannot compress.
-static SOURCES: [[u32; 8]; 256] = {
+/// They are bytes, so that the table leaves the first cache to the nodes.
+static SOURCES: [[u8; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut left_out = 0;
     while left_out < 256 {
         let (mut lane, mut kept) = (0, 0);
         while lane < 8 {
             if left_out >> lane & 1 == 0 {
-                table[left_out][kept] = lane;
+                table[left_out][kept] = lane as u8;
                 kept += 1;
             }
             lane += 1;
@@ -115,7 +116,10 @@ impl Lanes for Avx2 {
             let zeros = _mm256_cmpeq_epi32(mask, _mm256_setzero_si256());
             _mm256_movemask_ps(_mm256_castsi256_ps(zeros)) as u8
         };
-        (self.load(&SOURCES[usize::from(left_out)]), left_out.count_zeros() as usize)
+        let bytes = i64::from_le_bytes(SOURCES[usize::from(left_out)]);
+        // SAFETY: `self` proves AVX2.
+        let sources = unsafe { _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(bytes)) };
+        (sources, left_out.count_zeros() as usize)
     }
 
     #[inline(always)]

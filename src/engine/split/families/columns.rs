@@ -131,7 +131,7 @@ impl Columns {
 fn central_columns(colour: Colour) -> u32 {
     let (lines, stem) = (colour.y_side.columns, colour.stem_queens());
     // A crowded colour spends its time on dead ends, which each further phase meets again.
-    let is_crowded = colour.queens() >= 18 || 3 * colour.queens() >= 2 * colour.n;
+    let is_crowded = colour.queens() >= 18 || 5 * colour.queens() >= 3 * colour.n;
     let most_buckets = if is_crowded { MOST_BUCKETS } else { 256 };
     let is_too_many = |&outer: &usize| choose(outer, stem.min(outer / 2)) > most_buckets;
     let count = (0..=lines.count).rev().take_while(is_too_many).count();

@@ -2,15 +2,15 @@
 //!
 //! The nodes that it starts from are its *seeds*. Nodes wait in a *pile* for each row. A *sweep* takes
 //! the newest ones of a pile, and gives each a queen on its lowest untried square. The children go
-//! to the next pile, and the parents that have further squares to try stay. No branch depends on a single node, and the piles stay in
-//! the first cache however many placements there are.
+//! to the next pile, and the parents that have further squares to try stay. No branch depends on a
+//! single node, and the piles stay in the core's own caches however many placements there are.
 
 use super::colour::{Colour, Side};
 use super::layers::List;
 use crate::simd::lanes::{Lanes, MAX_WIDTH};
 
 /// The most nodes in a sweep. A pile that has so many is swept before it gets more.
-pub(super) const SWEEP: usize = 512;
+pub(super) const SWEEP: usize = 1024;
 /// A pile has fewer nodes than this.
 const PILE: usize = 2 * SWEEP;
 
