@@ -20,8 +20,11 @@ macro_rules! registers {
 }
 
 impl Avx2 {
-    /// Doubles the nodes that a byte has bits of. It swaps the bits `low` of each byte of `b` with
-    /// those that lie `BY` higher in `a`, and then interleaves their bytes within each half.
+    /// One of the three steps of turning over. A byte starts with eight diagonals of one node, and
+    /// each step leaves it half as many diagonals of twice as many nodes.
+    ///
+    /// It swaps the bits `low` of each byte of `b` with those that lie `BY` higher in `a`, and
+    /// then interleaves their bytes within each half.
     #[inline(always)]
     fn merge<const BY: i32>(self, [a, b]: [__m256i; 2], low: i8) -> [__m256i; 2] {
         registers! {
@@ -34,6 +37,7 @@ impl Avx2 {
     }
 
     /// Brings the four bytes of each pair in a sum together: the first lane's two, then the second's.
+    /// A byte gains at most 4 from each of 48 words, so four of them add up within 16 bits.
     #[inline(always)]
     fn by_pair(self, sum: __m256i) -> __m256i {
         let by_turns = cast([[0u8, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15]; 2]);

@@ -17,8 +17,11 @@ macro_rules! registers {
 }
 
 impl Neon {
-    /// Doubles the nodes that a byte has bits of. It swaps the bits `low` of each byte of `b` with
-    /// those that lie `by` higher in `a`, and then interleaves their bytes.
+    /// One of the three steps of turning over. A byte starts with eight diagonals of one node, and
+    /// each step leaves it half as many diagonals of twice as many nodes.
+    ///
+    /// It swaps the bits `low` of each byte of `b` with those that lie `by` higher in `a`, and
+    /// then interleaves their bytes.
     #[inline(always)]
     fn merge(self, [a, b]: [uint8x16_t; 2], by: i8, low: u8) -> [uint8x16_t; 2] {
         registers! {

@@ -124,7 +124,7 @@ impl Finished for Entrance<'_> {
 pub(super) struct Tray<'a> {
     /// Its position in the phase.
     pub bucket: usize,
-    /// They begin with the nodes, and dead ones behind them up to a whole word.
+    /// The nodes come first. Dead ones fill up their last word, and what follows means nothing.
     pub slabs: &'a [Slab],
     pub nodes: usize,
 }
